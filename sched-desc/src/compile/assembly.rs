@@ -1,0 +1,153 @@
+//! What the assembly readers look up: operand forms, descriptor fields and message rules.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use super::flatten::{Flattener, text, texts};
+use super::schema::{self, Name};
+use crate::tables::{
+    Access, Assembly, BitTest, Bits, Descriptor, Effect, Form, FormOperand, Function, Message,
+    MessageRange, Prologue, Workaround,
+};
+
+impl Flattener<'_> {
+    pub fn assembly(&mut self) {
+        let assembly = &self.description.assembly;
+        let fields = &assembly.descriptor;
+        let mut field =
+            |name: &Option<Name>| name.as_ref().map(|n| self.bits(n)).unwrap_or_default();
+        let descriptor = Descriptor {
+            payload: field(&fields.payload),
+            result: field(&fields.result),
+            second_payload: field(&fields.second_payload),
+            function: field(&fields.function),
+            end_of_thread: field(&fields.end_of_thread),
+        };
+        let prologue = assembly.prologue.as_ref().and_then(|prologue| {
+            let until = self.register_span(&prologue.until)?;
+            Some(Prologue { label: text(&prologue.label), until })
+        });
+        let workarounds = assembly.workarounds.iter().filter_map(|workaround| {
+            let opcode = self.opcode_named(&workaround.opcode);
+            let register = self.register_span(&workaround.register)?;
+            Some(Workaround { opcode: opcode?, width: workaround.width, register })
+        });
+        let workarounds = workarounds.collect();
+        let mut opcode = |name: &Option<Name>| self.opcode_named(name.as_ref()?);
+        let (unknown_message, end_of_thread) =
+            (opcode(&assembly.unknown_message), opcode(&assembly.end_of_thread));
+        let fence_wait = opcode(&assembly.fence_wait);
+        self.tables.assembly = Assembly {
+            syntax: assembly.syntax,
+            scoreboard: assembly.scoreboard,
+            prologue,
+            workarounds,
+            returns_twice: texts(&assembly.returns_twice),
+            functions: self.functions().into(),
+            descriptor,
+            unknown_message,
+            end_of_thread,
+            fence_wait,
+        };
+        self.messages();
+    }
+
+    /// Those with a number, and those that only rules name.
+    fn functions(&self) -> Vec<Function> {
+        let numbered = &self.description.assembly.functions;
+        let in_rules = self.description.messages.values().flat_map(|rule| &rule.functions);
+        let names: BTreeSet<&String> = numbered.keys().chain(in_rules).collect();
+        let function =
+            |name: &String| Function { name: text(name), id: numbered.get(name).copied() };
+        names.into_iter().map(function).collect()
+    }
+
+    fn bits(&mut self, name: &Name) -> Bits {
+        let (high, low) = name.split_once(':').unwrap_or((name, name));
+        match (high.parse::<u8>(), low.parse::<u8>()) {
+            (Ok(high), Ok(low)) if low <= high && high < 32 => Bits { low, width: high - low + 1 },
+            _ => {
+                self.report.error(name.span(), "expected bits as \"HIGH:LOW\", from 31 down to 0");
+                Bits::default()
+            }
+        }
+    }
+
+    fn message(&mut self, name: &Name, rule: &schema::Message) -> Option<Message> {
+        let test = |(bits, values): (&Name, &Vec<u32>)| BitTest {
+            bits: self.bits(bits),
+            values: values.clone().into(),
+        };
+        let tests = rule.bits.iter().map(test).collect();
+        let range = rule.range.as_ref().map(|range| MessageRange {
+            start: self.bits(&range.start),
+            log2_length: self.bits(&range.log2_length),
+            unit: range.unit.into(),
+        });
+        if rule.opcode.is_none() {
+            self.report.error(name.span(), format!("message rule `{name}` has no `opcode`"));
+        }
+        let opcode = self.opcode_named(rule.opcode.as_ref()?)?;
+        Some(Message { functions: texts(&rule.functions), tests, opcode, range })
+    }
+
+    fn messages(&mut self) {
+        let mut rules: Vec<(&Name, Message)> = Vec::new();
+        for (name, rule) in &self.description.messages {
+            let Some(rule) = self.message(name, rule) else { continue };
+            if let Some((other, _)) = rules.iter().find(|(_, other)| ambiguous(&rule, other)) {
+                let message =
+                    format!("`{name}` and `{other}` test as many bits and can both match");
+                self.report.error(name.span(), message);
+            }
+            rules.push((name, rule));
+        }
+        rules.sort_by_key(|(_, rule)| Reverse(tested_bits(rule)));
+        self.tables.messages = rules.into_iter().map(|(_, rule)| rule).collect();
+    }
+
+    /// `"r2,r2 w=fcc0"`: a role and a register count for each operand, then implied registers.
+    pub fn form(&mut self, form: &Name) -> Option<Form> {
+        let mut operands = Vec::new();
+        let mut implied = Vec::new();
+        for word in form.split([',', ' ']).filter(|word| !word.is_empty()) {
+            let role = word.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or(word);
+            let (read, written) = (role.contains('r'), role.contains('w'));
+            let rest = &word[role.len()..];
+            let registers = if rest.is_empty() { Ok(1) } else { rest.parse::<u8>() };
+            match (role, rest.strip_prefix('='), registers) {
+                ("r" | "w", Some(register), _) => {
+                    let access = if read { Access::Read } else { Access::Write };
+                    let span = self.spelled_span(register, form)?;
+                    implied.push(Effect { span, access, late: false });
+                }
+                ("r" | "w" | "rw", None, Ok(registers @ 1..)) => {
+                    operands.push(FormOperand { read, written, registers });
+                }
+                _ => {
+                    let rule = "`r`, `w` or `rw` with an optional count, `r=REG` or `w=REG`";
+                    self.report.error(form.span(), format!("`{word}` is not {rule}"));
+                    return None;
+                }
+            }
+        }
+        Some(Form { operands: operands.into(), implied: implied.into() })
+    }
+}
+
+fn tested_bits(rule: &Message) -> u32 {
+    rule.tests.iter().fold(0, |all, test| all | test.bits.mask()).count_ones()
+}
+
+fn ambiguous(one: &Message, other: &Message) -> bool {
+    let agree = |a: &BitTest, b: &BitTest| {
+        let shared = a.bits.mask() & b.bits.mask();
+        let placed = |test: &BitTest| -> BTreeSet<u32> {
+            test.values.iter().map(|value| (value << test.bits.low) & shared).collect()
+        };
+        !placed(a).is_disjoint(&placed(b))
+    };
+    tested_bits(one) == tested_bits(other)
+        && one.functions.iter().any(|function| other.functions.contains(function))
+        && one.tests.iter().all(|a| other.tests.iter().all(|b| agree(a, b)))
+}

@@ -1,0 +1,103 @@
+//! Turns names into indices, section by section, and reports what does not fit.
+
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::diagnostics::Report;
+use super::schema::{Description, Name};
+use crate::tables::{List, Tables, Text};
+
+const MAX_NAME_BYTES: usize = 64;
+
+pub struct Flattener<'a> {
+    pub description: &'a Description,
+    pub report: &'a mut Report,
+    pub tables: Tables,
+    /// Opcodes by name and alias.
+    pub opcode_index: HashMap<String, u16>,
+}
+
+pub fn flatten(description: &Description, report: &mut Report) -> Tables {
+    let tables = Tables::default();
+    let mut flattener = Flattener { description, report, tables, opcode_index: HashMap::new() };
+    flattener.name();
+    if flattener.sizes_are_within_limits() {
+        flattener.registers();
+        flattener.timing();
+        flattener.opcodes();
+        flattener.assembly();
+    }
+    let mut tables = flattener.tables;
+    // Only what gives an index its meaning: opcodes carry over to a machine with other timing.
+    let mut hasher = DefaultHasher::new();
+    tables.opcodes.iter().for_each(|opcode| opcode.name.hash(&mut hasher));
+    tables.fingerprint = hasher.finish() as u16;
+    tables
+}
+
+pub fn text(name: &str) -> Text {
+    name.to_owned().into()
+}
+
+pub fn texts(names: &[String]) -> List<Text> {
+    names.iter().map(|name| text(name)).collect()
+}
+
+impl Flattener<'_> {
+    fn name(&mut self) {
+        let Some(name) = &self.description.name else {
+            return self.report.error(0..0, "missing key `name`");
+        };
+        self.check_spelling(name, "a machine's name");
+        if matches!(name.to_lowercase().as_str(), "self" | "super" | "crate") {
+            self.report.error(name.span(), format!("`{name}` cannot name a Rust module"));
+        }
+        self.tables.name = text(name);
+        self.tables.platforms = texts(&self.description.platforms);
+    }
+
+    fn sizes_are_within_limits(&mut self) -> bool {
+        let all = self.description;
+        let first_beyond = [
+            (all.registers.keys().nth(48), "48 register files"),
+            (all.memory.keys().nth(16), "16 memory spaces"),
+            (all.aliases.keys().nth(256), "256 aliases"),
+            (all.families.keys().nth(1024), "1,024 families"),
+            (all.bypasses.keys().nth(256), "256 bypasses"),
+            (all.opcodes.keys().nth(8192), "8,192 opcodes"),
+            (all.adjacency.keys().nth(8), "8 adjacency rules"),
+            (all.modes.keys().nth(8), "8 modes"),
+            (all.messages.keys().nth(256), "256 message rules"),
+        ];
+        for (name, limit) in first_beyond {
+            if let Some(name) = name {
+                self.report.error(name.span(), format!("a machine has at most {limit}"));
+            }
+        }
+        first_beyond.iter().all(|(name, _)| name.is_none())
+    }
+
+    /// Names must be usable in kernel text and in Rust.
+    pub fn check_spelling(&mut self, name: &Name, what: &str) {
+        let allowed = |c: char| c.is_ascii_alphanumeric() || "_.-".contains(c);
+        let starts_well = name.starts_with(|c: char| c.is_ascii_alphabetic());
+        if !starts_well || !name.chars().all(allowed) || name.len() > MAX_NAME_BYTES {
+            let rule = format!("a letter, then letters, digits or `_.-`, {MAX_NAME_BYTES} at most");
+            self.report.error(name.span(), format!("{what} is {rule}"));
+        }
+    }
+
+    /// The position of `name` among `known`, or an error.
+    pub fn look_up<'k>(
+        &mut self,
+        what: &str,
+        name: &Name,
+        known: impl Iterator<Item = &'k Name> + Clone,
+    ) -> Option<usize> {
+        let found = known.clone().position(|other| other == name);
+        if found.is_none() {
+            self.report.unknown(name.span(), what, name, known.map(|other| other.as_str()));
+        }
+        found
+    }
+}

@@ -1,0 +1,131 @@
+//! Follows `extends`, and lays each file's keys over its parent's.
+
+use std::cell::OnceCell;
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::diagnostics::{Errors, Report};
+use super::{Source, module_name, tree};
+
+const MAX_DEPTH: usize = 32;
+const FORMAT: &str = "1";
+/// Keys that speak of one file, not of its descendants.
+const NOT_INHERITED: [&str; 3] = ["name", "extends", "platforms"];
+
+fn text_key(table: &DeTable<'_>, key: &str) -> Option<Spanned<String>> {
+    let value = table.get(key)?;
+    Some(Spanned::new(value.span(), value.get_ref().as_str()?.to_owned()))
+}
+
+fn declared_name(source: &Source) -> Option<Spanned<String>> {
+    text_key(DeTable::parse_recoverable(&source.text).0.get_ref(), "name")
+}
+
+/// Holds the ancestors' text, which the tree borrows.
+pub type Ancestors = [OnceCell<Source>; MAX_DEPTH];
+
+/// The keys of `source` and all its ancestors. `None` if one could not be read or found.
+pub fn merged_tree<'a>(
+    source: &'a Source,
+    library: &[Source],
+    ancestors: &'a Ancestors,
+    report: &mut Report,
+) -> Option<DeTable<'a>> {
+    let mut visited = vec![source];
+    let mut names = Vec::new();
+    let mut chain = Vec::new();
+    loop {
+        let child = *visited.last()?;
+        let mut table = tree::parse(child, report)?;
+        check_format(&table, report)?;
+        let name = text_key(&table, "name").map(Spanned::into_inner).unwrap_or_default();
+        let extends = text_key(&table, "extends");
+        if !chain.is_empty() {
+            NOT_INHERITED.iter().for_each(|key| drop(table.remove(*key)));
+        }
+        chain.push(table);
+        let Some(extends) = extends else { break };
+        let parent = find_parent(child, &name, &extends, library, report)?;
+        names.push(name);
+        if visited.iter().any(|seen| seen.text == parent.text) {
+            let path = names.join(" -> ");
+            let message = format!("inheritance cycle: {path} -> {}", extends.get_ref());
+            report.error(extends.span(), message);
+            return None;
+        }
+        let Some(slot) = ancestors.get(visited.len()) else {
+            report.error(extends.span(), format!("inheritance is deeper than {MAX_DEPTH} files"));
+            return None;
+        };
+        visited.push(slot.get_or_init(|| parent));
+    }
+    chain.into_iter().rev().reduce(|mut parent, child| {
+        overlay(&mut parent, child);
+        parent
+    })
+}
+
+fn check_format(table: &DeTable<'_>, report: &mut Report) -> Option<()> {
+    match table.get("format") {
+        Some(format) if format.get_ref().as_integer().is_none_or(|n| n.as_str() != FORMAT) => {
+            report.error(format.span(), format!("this release reads format {FORMAT} only"));
+            None
+        }
+        _ => Some(()),
+    }
+}
+
+fn find_parent(
+    child: &Source,
+    child_name: &str,
+    extends: &Spanned<String>,
+    library: &[Source],
+    report: &mut Report,
+) -> Option<Source> {
+    let wanted = extends.get_ref();
+    if wanted == child_name {
+        return Some(child.clone());
+    }
+    let sibling = child.path.as_ref().map(|path| path.with_file_name(format!("{wanted}.toml")));
+    if let Some(path) = sibling.filter(|path| path.is_file() && Some(path) != child.path.as_ref()) {
+        let read = Source::read(&path);
+        return read.map_err(|error| report.error(extends.span(), error.to_string())).ok();
+    }
+    let names: Vec<_> = library.iter().map(declared_name).collect();
+    let found = names.iter().position(|name| name.as_ref() == Some(extends));
+    if found.is_none() {
+        let known = names.iter().flatten().map(|name| name.get_ref().as_str());
+        report.unknown(extends.span(), "parent", wanted, known.filter(|name| *name != child_name));
+    }
+    found.map(|at| library[at].clone())
+}
+
+/// Tables merge key by key; any other value replaces the parent's.
+fn overlay<'a>(parent: &mut DeTable<'a>, child: DeTable<'a>) {
+    for (key, mut value) in child {
+        if let Some(DeValue::Table(mut inherited)) = parent.remove(&key).map(Spanned::into_inner)
+            && let DeValue::Table(own) = value.get_mut()
+        {
+            overlay(&mut inherited, std::mem::take(own));
+            *own = inherited;
+        }
+        parent.insert(key, value);
+    }
+}
+
+pub fn duplicate_names(sources: &[Source]) -> Errors {
+    let mut report = Report::default();
+    let mut seen: Vec<(String, &str)> = Vec::new();
+    for source in sources {
+        let base = report.add_file(source);
+        let Some(name) = declared_name(source) else { continue };
+        let module = module_name(name.get_ref());
+        if let Some((_, other)) = seen.iter().find(|(taken, _)| *taken == module) {
+            let message = format!("duplicate machine `{}`: {other} has it too", name.get_ref());
+            report.error(base + name.span().start..base + name.span().end, message);
+        }
+        seen.push((module, &source.label));
+    }
+    report.render()
+}

@@ -1,0 +1,103 @@
+//! From TOML to tables: parse and inherit, check the keys, then flatten.
+
+mod assembly;
+mod diagnostics;
+mod flatten;
+mod inherit;
+mod opcodes;
+mod registers;
+mod schema;
+mod timing;
+mod tree;
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use crate::tables::Tables;
+pub use diagnostics::Errors;
+pub use opcodes::variant_name;
+pub use tree::Setting;
+
+const MAX_FILE_BYTES: u64 = 1 << 20;
+
+/// The text of a description.
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// How messages name it.
+    pub label: String,
+    /// Where it is on disk. Parents are looked for beside it.
+    pub path: Option<PathBuf>,
+    pub text: String,
+}
+
+impl Source {
+    pub fn from_text(label: &str, text: &str) -> Self {
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        Self { label: label.to_owned(), path: None, text: text.to_owned() }
+    }
+
+    pub fn read(path: &Path) -> Result<Self, Errors> {
+        let label = path.display().to_string();
+        let fail = |cause: &dyn std::fmt::Display| Errors::single(format!("{label}: {cause}"));
+        let mut bytes = Vec::new();
+        std::fs::File::open(path)
+            .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
+            .map_err(|error| fail(&error))?;
+        if bytes.len() as u64 > MAX_FILE_BYTES {
+            return Err(fail(&"a description may be at most 1 MiB"));
+        }
+        let text = std::str::from_utf8(&bytes)
+            .map_err(|error| fail(&format!("not UTF-8 text ({error}); save it as UTF-8")))?;
+        Ok(Self { path: Some(path.to_owned()), ..Self::from_text(&label, text) })
+    }
+}
+
+/// A valid description.
+pub struct Compiled {
+    pub tables: Tables,
+    /// Every key after inheritance, with where it was set.
+    pub settings: Vec<Setting>,
+    /// The files on disk that it was read from.
+    pub paths: Vec<PathBuf>,
+}
+
+/// Compiles `source`. A parent is the file `NAME.toml` beside it, or else one of `library`.
+pub fn compile(source: &Source, library: &[Source]) -> Result<Compiled, Errors> {
+    let mut report = diagnostics::Report::default();
+    let ancestors = inherit::Ancestors::default();
+    let tree = inherit::merged_tree(source, library, &ancestors, &mut report);
+    let compiled = tree.and_then(|tree| {
+        let settings = tree::settings(&tree, &report);
+        let description = tree::deserialize(tree, &mut report)?;
+        let tables = flatten::flatten(&description, &mut report);
+        Some(Compiled { tables, settings, paths: report.paths() })
+    });
+    match compiled {
+        Some(compiled) if report.is_clean() => Ok(compiled),
+        _ => Err(report.render()),
+    }
+}
+
+/// Compiles descriptions that may extend each other, and must have different names.
+pub fn compile_all(sources: &[Source]) -> Result<Vec<Tables>, Errors> {
+    let mut errors = inherit::duplicate_names(sources);
+    let mut machines = Vec::new();
+    for source in sources {
+        match compile(source, sources) {
+            Ok(compiled) => machines.push(compiled.tables),
+            Err(more) => errors.merge(more),
+        }
+    }
+    if errors.is_empty() { Ok(machines) } else { Err(errors) }
+}
+
+/// The Rust module that holds a machine.
+pub fn module_name(machine: &str) -> String {
+    machine.to_lowercase().replace(['-', '.'], "_")
+}
+
+#[cfg(feature = "json-schema")]
+pub fn json_schema() -> schemars::Schema {
+    let settings = schemars::generate::SchemaSettings::draft07();
+    settings.into_generator().into_root_schema_for::<schema::Description>()
+}

@@ -1,0 +1,155 @@
+//! Opcodes, their hidden effects, and the adjacency rules between them.
+
+use std::collections::HashMap;
+
+use super::flatten::{Flattener, text};
+use super::schema::{self, Name};
+use crate::tables::{Access, Effect, Opcode, Trait};
+
+/// The lifetime marker, which every machine has.
+const KILL: &str = "kill";
+
+/// `MUL_HI` and `mul.hi` are both `MulHi`.
+pub fn variant_name(opcode: &str) -> String {
+    let capitalise = |word: &str| {
+        let mut letters = word.chars();
+        let first = letters.next().map(|c| c.to_ascii_uppercase());
+        first.into_iter().chain(letters.map(|c| c.to_ascii_lowercase())).collect::<String>()
+    };
+    let name: String = opcode.split(['_', '.', '-']).map(capitalise).collect();
+    if name == "Self" { name + "_" } else { name }
+}
+
+impl Flattener<'_> {
+    pub fn opcodes(&mut self) {
+        let description = self.description;
+        self.opcode_index.insert(KILL.into(), 0);
+        let mut opcodes = vec![Opcode {
+            name: text(KILL),
+            family: description.families.len() as u16,
+            supported: true,
+            traits: 1 << Trait::Marker as u32,
+            ..Opcode::default()
+        }];
+        let mut rust_names = HashMap::from([(variant_name(KILL), (KILL, 0))]);
+        for (name, opcode) in &description.opcodes {
+            let index = opcodes.len() as u16;
+            for spelling in std::iter::once(name).chain(&opcode.aliases) {
+                self.check_spelling(spelling, "an opcode");
+                self.opcode_index.insert(spelling.to_string(), index);
+                let Some((other, owner)) =
+                    rust_names.insert(variant_name(spelling), (spelling, index))
+                else {
+                    continue;
+                };
+                if owner != index || other == **spelling {
+                    let message = format!("duplicate opcode: `{spelling}` clashes with `{other}`");
+                    self.report.error(spelling.span(), message);
+                }
+            }
+            opcodes.push(self.opcode(name, opcode));
+        }
+        self.tables.opcodes = opcodes.into();
+        self.filler();
+        self.adjacency();
+    }
+
+    pub fn opcode_named(&mut self, name: &Name) -> Option<u16> {
+        let found = self.opcode_index.get(name.as_str()).copied();
+        if found.is_none() {
+            let known = self.opcode_index.keys().map(String::as_str);
+            self.report.unknown(name.span(), "opcode", name, known);
+        }
+        found
+    }
+
+    fn timed_family(&mut self, name: &Name, opcode: &schema::Opcode) -> Option<u16> {
+        let cause = match &opcode.family {
+            None => "give it a `family`, or `unsupported = true`".to_owned(),
+            Some(family) => {
+                let index = self.family_index(family)?;
+                if self.description.families[family].latency.is_some() {
+                    return Some(index);
+                }
+                format!("its family `{family}` has no `latency`")
+            }
+        };
+        let machine = &self.tables.name;
+        self.report.error(name.span(), format!("`{name}` has no timing on {machine}: {cause}"));
+        None
+    }
+
+    fn opcode(&mut self, name: &Name, opcode: &schema::Opcode) -> Opcode {
+        let family = if opcode.unsupported { None } else { self.timed_family(name, opcode) };
+        let late = &opcode.after_slot;
+        let mut effects = Vec::new();
+        for (names, access, late) in [
+            (&opcode.reads, Access::Read, false),
+            (&opcode.may_read, Access::MayRead, false),
+            (&opcode.writes, Access::Write, false),
+            (&opcode.clobbers, Access::Clobber, false),
+            (&late.reads, Access::Read, true),
+            (&late.writes, Access::Write, true),
+            (&late.clobbers, Access::Clobber, true),
+        ] {
+            for name in names {
+                let Some(span) = self.storage_span(name) else { continue };
+                if access >= Access::Write && self.tables.files[usize::from(span.file)].read_only {
+                    self.report.error(name.span(), format!("`{name}` is read-only"));
+                }
+                effects.push(Effect { span, access, late });
+            }
+        }
+        if effects.iter().any(|effect| effect.late) && !opcode.traits.contains(&Trait::DelaySlot) {
+            self.report.error(name.span(), "`after_slot` needs the trait `delay-slot`");
+        }
+        Opcode {
+            name: text(name),
+            aliases: opcode.aliases.iter().map(|alias| text(alias)).collect(),
+            family: family.unwrap_or(0),
+            supported: !opcode.unsupported,
+            barrier: opcode.barrier,
+            traits: opcode.traits.iter().fold(0, |all, one| all | 1 << *one as u32),
+            effects: effects.into(),
+            lane_elements: opcode.lane_elements,
+            forms: opcode.forms.iter().filter_map(|form| self.form(form)).collect(),
+            ..Opcode::default()
+        }
+    }
+
+    fn filler(&mut self) {
+        let Some(name) = &self.description.filler else { return };
+        self.tables.filler = self.opcode_named(name);
+        let Some(opcode) = self.tables.filler.map(|at| &self.tables.opcodes[usize::from(at)])
+        else {
+            return;
+        };
+        let family = &self.tables.families[usize::from(opcode.family)];
+        let takes_time = family.issue[0] > 0 || !family.holds.is_empty();
+        let plain = opcode.effects.is_empty() && opcode.traits == 0;
+        if self.report.is_clean() && !(opcode.supported && takes_time && plain) {
+            self.report
+                .error(name.span(), "the filler must take time, and have no effect or trait");
+        }
+    }
+
+    fn adjacency(&mut self) {
+        for (rule, (name, adjacency)) in self.description.adjacency.iter().enumerate() {
+            if self.description.filler.is_none() {
+                self.report.error(name.span(), "an adjacency rule needs a `filler`");
+            }
+            let mut resolve = |names: &[Name]| -> Vec<u16> {
+                names.iter().filter_map(|name| self.opcode_named(name)).collect()
+            };
+            let first = resolve(&adjacency.first);
+            let second = adjacency.second.as_deref().map(resolve);
+            for (index, opcode) in (0..).zip(self.tables.opcodes.to_mut()) {
+                let listed = second.as_ref().is_none_or(|second| second.contains(&index));
+                let excused = adjacency.except.iter().any(|&property| opcode.is(property));
+                opcode.leads |= u8::from(first.contains(&index)) << rule;
+                opcode.follows |= u8::from(listed && !excused && !first.is_empty()) << rule;
+            }
+            self.tables.adjacency_registers.to_mut().push(adjacency.registers);
+        }
+    }
+}

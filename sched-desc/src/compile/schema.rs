@@ -1,0 +1,376 @@
+//! The keys of a description. These comments are what editors show, through the JSON Schema.
+//!
+//! Nearly every key is optional, because a file states only what differs from its parent.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::{Deref, Range};
+
+use serde::Deserialize;
+use serde::de::{self, SeqAccess, Visitor};
+
+use crate::tables::{Barrier, Syntax, Trait, WidthOf};
+
+pub type Name = At<String>;
+pub type Named<T> = BTreeMap<Name, T>;
+
+macro_rules! sections {
+    ($($(#[$meta:meta])* struct $name:ident { $($(#[$doc:meta])* $field:ident: $type:ty,)* })*) => {$(
+        #[derive(Deserialize)]
+        #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
+        #[serde(deny_unknown_fields)]
+        $(#[$meta])*
+        pub struct $name { $($(#[$doc])* pub $field: $type,)* }
+    )*};
+}
+
+sections! {
+    /// A gensched machine description.
+    #[derive(Default)]
+    #[serde(default)]
+    struct Description {
+        /// The version of this format: 1.
+        #[allow(dead_code, reason = "checked before inheritance")]
+        format: Option<u32>,
+        /// The name in `machine NAME` and `--machine NAME`.
+        name: Option<Name>,
+        /// The parent: the file NAME.toml beside this one, or a built-in machine.
+        #[allow(dead_code, reason = "followed before inheritance")]
+        extends: Option<String>,
+        /// Where the numbers came from.
+        #[allow(dead_code, reason = "for readers")]
+        sources: Vec<String>,
+        /// The `//.platform` names that select this machine. Not inherited.
+        platforms: Vec<String>,
+        /// The opcode that pads hazards and empty delay slots.
+        filler: Option<Name>,
+        timing: Timing,
+        /// Register files, by the prefix of their registers' names.
+        registers: Named<RegisterFile>,
+        /// Other names for a register or a run of them, as `sp = "r14"`.
+        aliases: Named<Name>,
+        /// Memory spaces.
+        memory: Named<Space>,
+        /// Functional units, and how many there are of each.
+        units: Named<At<u8>>,
+        /// Timing families.
+        families: Named<Family>,
+        /// Exceptions to the latency from one family to another.
+        bypasses: Named<Bypass>,
+        opcodes: Named<Opcode>,
+        /// Pairs of instructions that need the filler between them.
+        adjacency: Named<Adjacency>,
+        /// Register counts that a kernel may run with.
+        modes: Named<Mode>,
+        assembly: Assembly,
+        /// Rules that give a `send` its opcode. The one that tests the most bits wins.
+        messages: Named<Message>,
+    }
+
+    #[derive(Default)]
+    #[serde(default)]
+    struct Timing {
+        /// The columns of a list of cycles. An instruction takes the first that holds its lanes.
+        widths: Option<At<Vec<u16>>>,
+        width_of: WidthOf,
+        /// Whether latencies count from the end of issue, not its start.
+        latency_after_issue: bool,
+        /// Instructions a cycle. Default 1.
+        issue_width: Option<At<u8>>,
+    }
+
+    #[derive(Default)]
+    #[serde(default)]
+    struct RegisterFile {
+        count: u32,
+        /// The size of one register.
+        bytes: u32,
+        /// `general`, `flag`, `address`, `accumulator`, or a name of your own.
+        class: Option<Name>,
+        /// How many registers an allocator hands out. With none, no virtual register lives here.
+        allocatable: u32,
+        /// Allocatable bytes that the back end keeps for itself.
+        reserved: Vec<Name>,
+        /// The register that reads as a constant and discards writes.
+        null: Option<u32>,
+        /// The class of every instruction that touches this file.
+        barrier: Barrier,
+        /// Whether an access to one register may touch all the others.
+        indivisible: bool,
+        /// Registers that no memory access crosses a write of, as a stack pointer.
+        guards_memory: Vec<Name>,
+    }
+
+    #[derive(Default)]
+    #[serde(default)]
+    struct Space {
+        /// Offsets below this are told apart. Default: all accesses may overlap.
+        bytes: Option<u32>,
+        /// The precision of offsets, a power of two. Default 1.
+        granule: Option<u32>,
+        /// Whether nothing in a kernel can write it.
+        read_only: bool,
+        /// Spaces that may hold the same bytes.
+        overlaps: Vec<Name>,
+    }
+
+    #[derive(Default)]
+    #[serde(default)]
+    struct Family {
+        /// Cycles until the result may be read.
+        latency: Option<At<Cycles>>,
+        /// Cycles until the next instruction may issue. Default 1, or 0 with multiple issue.
+        issue: Option<At<Cycles>>,
+        /// Other figures for some operands. Later ones win.
+        variants: Vec<Variant>,
+        /// Cycles from a store until a load of the same bytes. Default: the latency.
+        memory_latency: Option<u16>,
+        /// Whether a later write of the same register waits out the latency too.
+        rewrite_waits: bool,
+        /// Cycles until a source may be overwritten.
+        source_hold: u16,
+        /// The worst latency, where the hardware does not wait for the result. Fillers cover it.
+        uninterlocked_latency: Option<At<u16>>,
+        /// The units it takes, and for how many cycles.
+        units: Named<u16>,
+        /// The issue slots it takes. Default 1.
+        slots: Option<At<u8>>,
+    }
+
+    #[derive(Default)]
+    #[serde(default)]
+    struct Variant {
+        /// Applies when a listed destination is in one of these register files.
+        writes: Vec<Name>,
+        /// Applies when the destination's elements have this size.
+        element_bytes: Option<u8>,
+        latency: Option<At<Cycles>>,
+        issue: Option<At<Cycles>>,
+    }
+
+    #[derive(Default)]
+    #[serde(default)]
+    struct Bypass {
+        /// The producers' families.
+        from: Vec<Name>,
+        /// The consumers' families.
+        to: Vec<Name>,
+        /// Only for values in this register file.
+        file: Option<Name>,
+        /// Only for this source of the consumer, counted from 0.
+        source: Option<u8>,
+        latency: Option<u16>,
+    }
+
+    #[derive(Default)]
+    #[serde(default)]
+    struct Opcode {
+        family: Option<Name>,
+        /// Other spellings.
+        aliases: Vec<Name>,
+        /// Whether this machine lacks the opcode. Scheduling it is then an error.
+        unsupported: bool,
+        barrier: Barrier,
+        traits: Vec<Trait>,
+        /// Registers and memory spaces that it reads without naming them.
+        reads: Vec<Name>,
+        /// Registers and memory spaces that it might read: ordered, but not waited for.
+        may_read: Vec<Name>,
+        /// Registers and memory spaces that it writes without naming them.
+        writes: Vec<Name>,
+        /// Registers and memory spaces that it leaves rubbish in.
+        clobbers: Vec<Name>,
+        /// What happens after its delay slot has run.
+        after_slot: LateEffects,
+        /// Its unnamed registers grow to hold this many elements a lane.
+        lane_elements: u8,
+        /// GNU assembly: its operand lists, as `"r2,r2,w2"`.
+        forms: Vec<Name>,
+    }
+
+    #[derive(Default)]
+    #[serde(default)]
+    struct LateEffects {
+        reads: Vec<Name>,
+        writes: Vec<Name>,
+        clobbers: Vec<Name>,
+    }
+
+    #[derive(Default)]
+    #[serde(default)]
+    struct Adjacency {
+        /// The opcodes that come first.
+        first: Vec<Name>,
+        /// The opcodes that may not follow. Default: all but `except`.
+        second: Option<Vec<Name>>,
+        /// Opcodes with one of these traits may follow.
+        except: Vec<Trait>,
+        /// Applies only if the second's destination spans at least this many registers.
+        registers: u8,
+    }
+
+    #[derive(Default)]
+    #[serde(default)]
+    struct Mode {
+        /// General registers a thread.
+        registers: u32,
+        /// Threads that share an execution unit.
+        threads: u32,
+    }
+
+    /// What the assembly readers need to know.
+    #[derive(Default)]
+    #[serde(default)]
+    struct Assembly {
+        syntax: Option<Syntax>,
+        /// Whether instructions carry scoreboard annotations.
+        scoreboard: bool,
+        prologue: Option<Prologue>,
+        /// Instructions that stay directly before the next one.
+        workarounds: Vec<Workaround>,
+        /// Functions that may return twice. Nothing crosses a call to one.
+        returns_twice: Vec<String>,
+        /// The numbers of the shared functions in an extended descriptor.
+        functions: BTreeMap<String, u32>,
+        descriptor: Descriptor,
+        /// The opcode of a message that no rule matches.
+        unknown_message: Option<Name>,
+        /// The opcode of a message that ends the thread.
+        end_of_thread: Option<Name>,
+        /// The opcode of an instruction that waits for a fence.
+        fence_wait: Option<Name>,
+    }
+
+    /// Code that is entered at a byte offset, so that nothing in it moves.
+    struct Prologue {
+        label: String,
+        /// It ends at the first instruction that touches this register.
+        until: Name,
+    }
+
+    struct Workaround {
+        opcode: Name,
+        width: u16,
+        /// The register that all its operands start in.
+        register: Name,
+    }
+
+    /// Fields of a send's descriptors, as `"HIGH:LOW"` bits. Lengths are in registers.
+    #[derive(Default)]
+    #[serde(default)]
+    struct Descriptor {
+        payload: Option<Name>,
+        result: Option<Name>,
+        /// In the extended descriptor.
+        second_payload: Option<Name>,
+        /// In the extended descriptor.
+        function: Option<Name>,
+        /// In the extended descriptor.
+        end_of_thread: Option<Name>,
+    }
+
+    #[derive(Default)]
+    #[serde(default)]
+    struct Message {
+        /// The shared functions it applies to.
+        functions: Vec<String>,
+        /// For each `"HIGH:LOW"` field of the descriptor, the values that match.
+        bits: Named<Vec<u32>>,
+        opcode: Option<Name>,
+        /// The bytes that it touches, where the descriptor holds them.
+        range: Option<MessageRange>,
+    }
+
+    struct MessageRange {
+        start: Name,
+        log2_length: Name,
+        /// The bytes that both fields count in.
+        unit: u16,
+    }
+}
+
+/// A value and its position.
+#[derive(Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+#[serde(transparent)]
+pub struct At<T>(toml::Spanned<T>);
+
+impl<T> At<T> {
+    pub fn span(&self) -> Range<usize> {
+        self.0.span()
+    }
+}
+
+impl<T> Deref for At<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        self.0.get_ref()
+    }
+}
+
+impl<T: fmt::Display> fmt::Display for At<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.get_ref().fmt(f)
+    }
+}
+
+/// One number for every width, or one for each.
+pub struct Cycles(pub Vec<u16>);
+
+// An untagged enum would lose the position of an error.
+impl<'de> Deserialize<'de> for Cycles {
+    fn deserialize<D: de::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(CyclesVisitor)
+    }
+}
+
+struct CyclesVisitor;
+
+impl<'de> Visitor<'de> for CyclesVisitor {
+    type Value = Cycles;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("cycles from 0 to 65535, or a list of them")
+    }
+
+    fn visit_i64<E: de::Error>(self, value: i64) -> Result<Cycles, E> {
+        let invalid = |_| E::invalid_value(de::Unexpected::Signed(value), &self);
+        Ok(Cycles(vec![u16::try_from(value).map_err(invalid)?]))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Cycles, A::Error> {
+        Vec::deserialize(de::value::SeqAccessDeserializer::new(items)).map(Cycles)
+    }
+}
+
+#[cfg(feature = "json-schema")]
+mod json {
+    use std::borrow::Cow;
+
+    use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+
+    impl<T: JsonSchema> JsonSchema for super::At<T> {
+        fn inline_schema() -> bool {
+            true
+        }
+
+        fn schema_name() -> Cow<'static, str> {
+            T::schema_name()
+        }
+
+        fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+            generator.subschema_for::<T>()
+        }
+    }
+
+    impl JsonSchema for super::Cycles {
+        fn schema_name() -> Cow<'static, str> {
+            "Cycles".into()
+        }
+
+        fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+            let one = generator.subschema_for::<u16>();
+            json_schema!({ "anyOf": [one, { "type": "array", "items": one }] })
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! The untyped TOML tree, in which every key and value knows its file and position.
+
+use std::ops::Range;
+
+use serde::Deserialize;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue, Deserializer};
+
+use super::Source;
+use super::diagnostics::Report;
+use super::schema::Description;
+use crate::suggest::nearest;
+
+/// A key after inheritance.
+pub struct Setting {
+    pub path: Vec<String>,
+    pub value: String,
+    /// `file:line`.
+    pub origin: String,
+}
+
+/// Parses one file. `None` if its syntax is too broken to check further.
+pub fn parse<'a>(source: &'a Source, report: &mut Report) -> Option<DeTable<'a>> {
+    let base = report.add_file(source);
+    let (table, errors) = DeTable::parse_recoverable(&source.text);
+    let mut sound = true;
+    for error in &errors {
+        let span = error.span().unwrap_or(0..0);
+        let duplicate = error.message().starts_with("duplicate key");
+        let key = source.text.get(span.clone()).filter(|_| duplicate);
+        let message = key.map_or(error.message().into(), |key| format!("duplicate key `{key}`"));
+        report.error(base + span.start..base + span.end, message);
+        sound &= duplicate;
+    }
+    sound.then(|| shift_table(table.into_inner(), base))
+}
+
+fn moved<T>(item: Spanned<T>, base: usize) -> Spanned<T> {
+    Spanned::new(base + item.span().start..base + item.span().end, item.into_inner())
+}
+
+fn shift_table(table: DeTable<'_>, base: usize) -> DeTable<'_> {
+    table.into_iter().map(|(key, value)| (moved(key, base), shift(value, base))).collect()
+}
+
+fn shift(mut value: Spanned<DeValue<'_>>, base: usize) -> Spanned<DeValue<'_>> {
+    match value.get_mut() {
+        DeValue::Table(table) => *table = shift_table(std::mem::take(table), base),
+        DeValue::Array(items) => *items = items.iter().map(|v| shift(v.clone(), base)).collect(),
+        _ => {}
+    }
+    moved(value, base)
+}
+
+/// Serde stops at the first fault, so each one is reported and cut out before the next try.
+pub fn deserialize(mut tree: DeTable<'_>, report: &mut Report) -> Option<Description> {
+    while !report.is_full() {
+        let root = Spanned::new(0..0, tree.clone());
+        let error = match Description::deserialize(Deserializer::from(root)) {
+            Ok(description) => return Some(description),
+            Err(error) => error,
+        };
+        let span = error.span().unwrap_or(0..0);
+        report.error(span.clone(), reword(error.message()));
+        if !cut_from_table(&mut tree, &span) {
+            break;
+        }
+    }
+    None
+}
+
+/// Turns serde's "unknown field `x`, expected one of ..." into a suggestion.
+fn reword(message: &str) -> String {
+    let what = match message.split('`').next() {
+        Some("unknown field ") => "key",
+        Some("unknown variant ") => "value",
+        _ => return message.replace("missing field", "missing key"),
+    };
+    let mut names = message.split('`').skip(1).step_by(2);
+    let name = names.next().unwrap_or_default();
+    let known: Vec<&str> = names.collect();
+    match nearest(name, known.iter().copied()) {
+        Some(near) => format!("unknown {what} `{name}`; did you mean `{near}`?"),
+        None => format!("unknown {what} `{name}`; expected one of: {}", known.join(", ")),
+    }
+}
+
+fn cut_from_table(table: &mut DeTable<'_>, span: &Range<usize>) -> bool {
+    let faulty = table.iter().find(|(key, value)| key.span() == *span || value.span() == *span);
+    match faulty.map(|(key, _)| key.clone()) {
+        Some(key) => table.remove(&key).is_some(),
+        None => table.iter_mut().any(|(_, value)| cut(value.get_mut(), span)),
+    }
+}
+
+fn cut(value: &mut DeValue<'_>, span: &Range<usize>) -> bool {
+    match value {
+        DeValue::Table(table) => cut_from_table(table, span),
+        DeValue::Array(items) if items.iter().any(|item| item.span() == *span) => {
+            *items = items.iter().filter(|item| item.span() != *span).cloned().collect();
+            true
+        }
+        DeValue::Array(items) => items.iter_mut().any(|item| cut(item.get_mut(), span)),
+        _ => false,
+    }
+}
+
+pub fn settings(tree: &DeTable<'_>, report: &Report) -> Vec<Setting> {
+    let sources: Vec<&Source> = report.sources().collect();
+    let newlines = |source: &&Source| source.text.match_indices('\n').map(|(at, _)| at).collect();
+    let newlines: Vec<Vec<usize>> = sources.iter().map(newlines).collect();
+    let mut found = Vec::new();
+    let mut pending = vec![(Vec::new(), tree)];
+    while let Some((prefix, table)) = pending.pop() {
+        for (key, value) in table {
+            let path = [prefix.as_slice(), &[key.get_ref().to_string()]].concat();
+            match value.get_ref() {
+                DeValue::Table(inner) if !inner.is_empty() => pending.push((path, inner)),
+                leaf => {
+                    let (file, offset) = report.locate(key.span().start);
+                    let line = newlines[file].partition_point(|&at| at < offset) + 1;
+                    let origin = format!("{}:{line}", sources[file].label);
+                    found.push(Setting { path, value: spell(leaf), origin });
+                }
+            }
+        }
+    }
+    found.sort_by_key(|setting| (setting.path.len() > 1, setting.path.clone()));
+    found
+}
+
+fn spell(value: &DeValue<'_>) -> String {
+    match value {
+        DeValue::String(text) => toml::Value::from(text.as_ref()).to_string(),
+        DeValue::Integer(value) => value.to_string(),
+        DeValue::Float(value) => value.to_string(),
+        DeValue::Boolean(value) => value.to_string(),
+        DeValue::Datetime(value) => value.to_string(),
+        DeValue::Array(items) => {
+            let items: Vec<String> = items.iter().map(|item| spell(item.get_ref())).collect();
+            format!("[{}]", items.join(", "))
+        }
+        DeValue::Table(table) => {
+            let entry =
+                |(key, value): (_, &Spanned<_>)| format!("{key} = {}", spell(value.get_ref()));
+            format!("{{ {} }}", table.iter().map(entry).collect::<Vec<_>>().join(", "))
+        }
+    }
+}

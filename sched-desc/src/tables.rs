@@ -1,0 +1,405 @@
+//! A machine after inheritance and validation: plain data that can be a `static`.
+
+use std::borrow::Cow;
+
+pub type Text = Cow<'static, str>;
+pub type List<T> = Cow<'static, [T]>;
+
+/// Register files with virtual registers. They come first, the general file at 0.
+pub const MAX_ALLOCATABLE_FILES: usize = 4;
+/// Issue slots and functional units together.
+pub const MAX_UNITS: usize = 16;
+pub const MAX_WIDTHS: usize = 8;
+/// Cycles for each of [`Tables::widths`].
+pub type ByWidth = [u16; MAX_WIDTHS];
+
+/// Declares table types, and how the generator spells their values.
+macro_rules! table_types {
+    () => {};
+    ($(#[$meta:meta])* struct $name:ident { $($(#[$doc:meta])* $field:ident: $type:ty,)* } $($rest:tt)*) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+        pub struct $name { $($(#[$doc])* pub $field: $type,)* }
+
+        #[cfg(feature = "generate")]
+        impl crate::generate::Literal for $name {
+            fn literal(&self) -> proc_macro2::TokenStream {
+                let names = [$(quote::format_ident!("{}", stringify!($field))),*];
+                let values = [$(self.$field.literal()),*];
+                crate::generate::struct_literal(stringify!($name), &names, &values)
+            }
+        }
+        table_types!($($rest)*);
+    };
+    ($(#[$meta:meta])* enum $name:ident { $($(#[$doc:meta])* $variant:ident,)* } $($rest:tt)*) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[cfg_attr(feature = "compile", derive(serde::Deserialize), serde(rename_all = "kebab-case"))]
+        #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
+        pub enum $name { $($(#[$doc])* $variant,)* }
+
+        #[cfg(feature = "generate")]
+        impl crate::generate::Literal for $name {
+            fn literal(&self) -> proc_macro2::TokenStream {
+                let variant = quote::format_ident!("{}", format!("{self:?}"));
+                quote::quote!(tables::$name::#variant)
+            }
+        }
+        table_types!($($rest)*);
+    };
+}
+
+table_types! {
+    struct Tables {
+        name: Text,
+        /// Tells one machine's opcodes from another's at run time.
+        fingerprint: u16,
+        platforms: List<Text>,
+        /// Register files, then memory spaces.
+        files: List<File>,
+        aliases: List<Alias>,
+        widths: List<u16>,
+        width_of: WidthOf,
+        /// For each unit, how many there are. Empty on a single-issue machine without units.
+        units: List<u8>,
+        families: List<Family>,
+        bypasses: List<Bypass>,
+        opcodes: List<Opcode>,
+        filler: Option<u16>,
+        /// For each adjacency rule, how many registers the follower must write for it to apply.
+        adjacency_registers: List<u8>,
+        /// Fewest registers first.
+        modes: List<Mode>,
+        assembly: Assembly,
+        /// Most specific first.
+        messages: List<Message>,
+    }
+
+    /// A register file or a memory space.
+    struct File {
+        name: Text,
+        class: Text,
+        count: u32,
+        bytes: u32,
+        allocatable: u32,
+        reserved: List<Span>,
+        null: Option<u32>,
+        barrier: Barrier,
+        indivisible: bool,
+        guards_memory: List<Span>,
+        /// No access to it means more than it says.
+        plain: bool,
+        memory: bool,
+        read_only: bool,
+        /// The log2 of the bytes that are tracked as one.
+        granule_shift: u8,
+        overlaps: List<u8>,
+    }
+
+    /// Bytes of a file.
+    #[derive(Copy)]
+    struct Span {
+        file: u8,
+        start: u32,
+        end: u32,
+    }
+
+    struct Alias {
+        name: Text,
+        span: Span,
+    }
+
+    struct Family {
+        name: Text,
+        /// From the start of issue.
+        latency: ByWidth,
+        issue: ByWidth,
+        variants: List<Variant>,
+        memory_latency: Option<u16>,
+        rewrite_waits: bool,
+        source_hold: u16,
+        interlocked: bool,
+        holds: List<Hold>,
+    }
+
+    struct Variant {
+        /// A bit for each file; 0 matches any instruction.
+        writes: u64,
+        element_bytes: Option<u8>,
+        latency: Option<ByWidth>,
+        issue: Option<ByWidth>,
+    }
+
+    /// `count` of the units `first..end`, kept for `cycles`.
+    #[derive(Copy)]
+    struct Hold {
+        first: u8,
+        end: u8,
+        count: u8,
+        cycles: u16,
+    }
+
+    struct Bypass {
+        from: List<u16>,
+        to: List<u16>,
+        file: Option<u8>,
+        source: Option<u8>,
+        latency: u16,
+    }
+
+    struct Opcode {
+        name: Text,
+        aliases: List<Text>,
+        family: u16,
+        supported: bool,
+        barrier: Barrier,
+        /// A bit for each [`Trait`].
+        traits: u32,
+        effects: List<Effect>,
+        lane_elements: u8,
+        /// A bit for each adjacency rule in which it comes first.
+        leads: u8,
+        /// A bit for each adjacency rule in which it comes second.
+        follows: u8,
+        forms: List<Form>,
+    }
+
+    /// Something an opcode touches without naming it.
+    #[derive(Copy)]
+    struct Effect {
+        span: Span,
+        access: Access,
+        /// Happens after the delay slot.
+        late: bool,
+    }
+
+    /// One operand list of an opcode in GNU assembly.
+    struct Form {
+        operands: List<FormOperand>,
+        implied: List<Effect>,
+    }
+
+    #[derive(Copy)]
+    struct FormOperand {
+        read: bool,
+        written: bool,
+        registers: u8,
+    }
+
+    #[derive(Copy)]
+    struct Mode {
+        registers: u32,
+        threads: u32,
+    }
+
+    struct Assembly {
+        syntax: Option<Syntax>,
+        scoreboard: bool,
+        prologue: Option<Prologue>,
+        workarounds: List<Workaround>,
+        returns_twice: List<Text>,
+        functions: List<Function>,
+        descriptor: Descriptor,
+        unknown_message: Option<u16>,
+        end_of_thread: Option<u16>,
+        fence_wait: Option<u16>,
+    }
+
+    struct Prologue {
+        label: Text,
+        until: Span,
+    }
+
+    struct Workaround {
+        opcode: u16,
+        width: u16,
+        register: Span,
+    }
+
+    struct Function {
+        name: Text,
+        id: Option<u32>,
+    }
+
+    struct Descriptor {
+        payload: Bits,
+        result: Bits,
+        second_payload: Bits,
+        function: Bits,
+        end_of_thread: Bits,
+    }
+
+    /// A field of a descriptor.
+    #[derive(Copy)]
+    struct Bits {
+        low: u8,
+        width: u8,
+    }
+
+    struct Message {
+        functions: List<Text>,
+        tests: List<BitTest>,
+        opcode: u16,
+        range: Option<MessageRange>,
+    }
+
+    struct BitTest {
+        bits: Bits,
+        values: List<u32>,
+    }
+
+    #[derive(Copy)]
+    struct MessageRange {
+        start: Bits,
+        log2_length: Bits,
+        unit: u32,
+    }
+
+    /// What may not move across an instruction.
+    enum Barrier {
+        #[default]
+        None,
+        /// No memory access.
+        Memory,
+        /// Nothing.
+        Full,
+    }
+
+    /// Which width selects the timing column.
+    enum WidthOf {
+        #[default]
+        Instruction,
+        /// The kernel's.
+        Dispatch,
+    }
+
+    /// The assembly language of a machine.
+    enum Syntax {
+        #[default]
+        Intel,
+        Gnu,
+    }
+
+    enum Access {
+        #[default]
+        Read,
+        /// Ordered as a read, but waits for no result.
+        MayRead,
+        Write,
+        /// Leaves rubbish behind, so two of these commute.
+        Clobber,
+    }
+
+    /// A property of an opcode.
+    enum Trait {
+        /// Copies its only source to its only destination.
+        #[default]
+        Copy,
+        /// A message to a shared unit. Parts split by lane are kept together.
+        Message,
+        /// Transfers control.
+        Branch,
+        /// Always transfers control.
+        Unconditional,
+        /// Calls a function, and control comes back.
+        Call,
+        /// The next instruction runs before control is transferred.
+        DelaySlot,
+        /// Is never moved into a delay slot.
+        NotInSlot,
+        /// Emits no code and is left out of the graph, as a phi.
+        Dummy,
+        /// Starts the lifetime of a virtual register.
+        Marker,
+        /// May take an operand from, or leave its result in, the accumulator.
+        Accumulates,
+        /// A run of these stays adjacent and in order.
+        Sequence,
+        /// Leaves rubbish in its sources.
+        ClobbersSources,
+        /// Its destinations may keep some of their old bytes.
+        KeepsDestinations,
+        /// Reads the whole of each virtual source, whatever part is named.
+        ReadsWholeSources,
+        /// Writes all its lanes even into a smaller virtual register, and is then a full barrier.
+        Overruns,
+        /// Intel assembly: takes descriptors, and the `messages` table gives the real opcode.
+        Send,
+        /// Intel assembly: a condition modifier names a flag and does not write it.
+        NamesFlag,
+        /// Intel assembly: a doubleword product in the accumulator is twice as wide as its type.
+        WideProduct,
+        /// Intel assembly: operands are matrices sized by the depth and repeat count.
+        Systolic,
+        /// Intel assembly: the first source is four elements, whatever its region.
+        Coefficients,
+        /// Intel assembly: the second source holds two elements a lane.
+        PairedSource,
+        /// Intel assembly: the destination holds two elements a lane.
+        PairedResult,
+        /// Intel assembly: the operands are touched in whole registers.
+        WholeRegisters,
+        /// Intel assembly: with a null destination and no flag, it waits for a fence.
+        WaitsOnNull,
+        /// Intel assembly: only waits on the scoreboard, so it is stale after any move.
+        Scoreboard,
+    }
+}
+
+impl Opcode {
+    #[inline]
+    pub fn is(&self, property: Trait) -> bool {
+        self.traits & (1 << property as u32) != 0
+    }
+}
+
+impl File {
+    #[inline]
+    pub fn total_bytes(&self) -> u32 {
+        self.count * self.bytes
+    }
+
+    /// The bytes that a register allocator may hand out.
+    pub fn allocatable_bytes(&self) -> u32 {
+        let reserved: u32 = self.reserved.iter().map(|span| span.end - span.start).sum();
+        (self.allocatable * self.bytes).saturating_sub(reserved)
+    }
+}
+
+impl Bits {
+    pub fn mask(self) -> u32 {
+        (((1u64 << self.width) - 1) << self.low) as u32
+    }
+
+    pub fn of(self, word: u32) -> u32 {
+        (word & self.mask()) >> self.low
+    }
+}
+
+impl Tables {
+    /// The whole of a file.
+    pub fn whole(&self, file: u8) -> Span {
+        Span { file, start: 0, end: self.files[usize::from(file)].total_bytes() }
+    }
+
+    pub fn file_of_class(&self, class: &str) -> Option<u8> {
+        self.files.iter().position(|file| file.class == class).map(|at| at as u8)
+    }
+
+    /// The bytes of `r10`, of an alias such as `sp` or `o3`, or of a whole file such as `r`.
+    pub fn register(&self, name: &str) -> Option<Span> {
+        let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+        let registers = |file: &File| !file.memory && file.name == stem;
+        let group = match self.files.iter().position(registers) {
+            Some(file) => self.whole(file as u8),
+            None => self.aliases.iter().find(|alias| alias.name == stem)?.span,
+        };
+        if stem.len() == name.len() {
+            return Some(group);
+        }
+        let bytes = self.files[usize::from(group.file)].bytes;
+        let number: u32 = name[stem.len()..].parse().ok()?;
+        let start = number.checked_mul(bytes)?.checked_add(group.start)?;
+        (start < group.end).then(|| Span { file: group.file, start, end: start + bytes })
+    }
+}

@@ -1,0 +1,5 @@
+//! The `gensched` command.
+
+fn main() -> std::process::ExitCode {
+    gensched::__private::main()
+}

@@ -1,0 +1,149 @@
+//! Replays the accesses to each byte.
+
+use sched_desc::tables::Access;
+
+use super::layout::Event;
+use super::{Facts, misplaced};
+use crate::ir::effects::Effect;
+use crate::{Error, Place, limits};
+
+/// Storage is replayed a page at a time, so that memory follows the number of operands.
+const PAGE: u32 = 256;
+
+/// An effect's use of one page. Sorting puts a page's uses together, in the new order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Use {
+    /// The value's number above the file's, then the page.
+    storage: u32,
+    page: u16,
+    event: u32,
+    effect: u32,
+}
+
+/// For each byte, the event latest in the old order to have used it in one way, plus 1.
+type Latest = [u32; PAGE as usize];
+
+pub fn replay(facts: &Facts<'_>, events: &[Event]) -> Result<(), Error> {
+    let mut uses = Vec::new();
+    for (event, &Event { index, late, .. }) in (0..).zip(events) {
+        for effect in
+            facts.instructions[index].effects.clone().filter(|&at| facts.effects[at].late == late)
+        {
+            let place = facts.effects[effect].place;
+            let storage = if place.is_virtual { place.value + 256 } else { place.file.into() };
+            let pages = (place.start / PAGE) as u16..=((place.end - 1) / PAGE) as u16;
+            uses.extend(pages.map(|page| Use { storage, page, event, effect: effect as u32 }));
+            if uses.len() > 2 * limits::BLOCK_CELLS {
+                return Err(Error::at_instruction(
+                    index,
+                    "the block's operands cover too many bytes",
+                ));
+            }
+        }
+    }
+    uses.sort_unstable();
+    let pages = uses.chunk_by(|a, b| (a.storage, a.page) == (b.storage, b.page));
+    let faults = pages.filter_map(|page| replay_page(facts, events, page).err());
+    faults.min_by_key(|(event, _)| *event).map_or(Ok(()), |(_, error)| Err(error))
+}
+
+/// The runs of bytes that `place` has in a page, counted from the start of the page.
+fn runs(place: &Place, page: u16) -> impl Iterator<Item = std::ops::Range<usize>> {
+    let (low, high) = (u32::from(page) * PAGE, (u32::from(page) + 1) * PAGE);
+    let length = place.end - place.start;
+    let (step, size) =
+        if place.step == 0 { (length, length) } else { (place.step.into(), place.size.into()) };
+    let first = place.start + low.saturating_sub(place.start) / step * step;
+    (first..place.end.min(high))
+        .step_by(step as usize)
+        .map(move |at| (at.max(low) - low) as usize..((at + size).clamp(low, high) - low) as usize)
+}
+
+fn replay_page(facts: &Facts<'_>, events: &[Event], uses: &[Use]) -> Result<(), (u32, Error)> {
+    // By rank, for reads, writes and clobbers.
+    let mut latest: [Latest; 3] = [[0; PAGE as usize]; 3];
+    let mut arrival = None;
+    for one in uses {
+        let (event, effect) = (&events[one.event as usize], &facts.effects[one.effect as usize]);
+        let (own, conflicting) = match effect.access {
+            Access::Read | Access::MayRead => (0, [1, 2, 2]),
+            Access::Write => (1, [0, 1, 2]),
+            Access::Clobber => (2, [0, 1, 1]),
+        };
+        let rank = event.rank as u32 + 1;
+        for run in runs(&effect.place, one.page) {
+            let ahead = conflicting.iter().flat_map(|&way| latest[way][run.clone()].iter().max());
+            if let Some(&ahead) = ahead.max().filter(|&&ahead| ahead > rank) {
+                let ahead = (ahead as usize - 1) / 2 - usize::from(ahead % 2 == 0);
+                return Err((
+                    one.event,
+                    conflict(facts, ahead, "moved above", event.index, effect),
+                ));
+            }
+            latest[own][run.clone()].iter_mut().for_each(|byte| *byte = rank.max(*byte));
+            let in_memory = facts.tables.files[usize::from(effect.place.file)].memory;
+            let unguarded = facts.instructions[event.index]
+                .unguarded_latency
+                .filter(|_| own == 1 && !in_memory);
+            if unguarded.is_some() || arrival.is_some() {
+                let arrival = &mut arrival.get_or_insert_with(|| vec![(0, 0); PAGE as usize])[run];
+                let early = arrival
+                    .iter()
+                    .find(|(cycle, from)| event.issued < *cycle && *from != event.index);
+                if let Some(&(_, from)) = early {
+                    return Err((
+                        one.event,
+                        conflict(facts, event.index, "comes too soon after", from, effect),
+                    ));
+                }
+                unguarded.inspect(|&latency| {
+                    arrival.fill((event.issued + i64::from(latency), event.index))
+                });
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Names the bytes of `effect`, which belongs to one of the two, that the other also uses.
+fn conflict(
+    facts: &Facts<'_>,
+    moved: usize,
+    relation: &'static str,
+    other: usize,
+    effect: &Effect,
+) -> Error {
+    let place = effect.place;
+    let both =
+        [moved, other].map(|index| &facts.effects[facts.instructions[index].effects.clone()]);
+    let owns = |effects: &[Effect]| effects.as_ptr_range().contains(&std::ptr::from_ref(effect));
+    let opposite = if owns(both[0]) { both[1] } else { both[0] };
+    let clashes = |it: &&Effect| {
+        (it.place.is_virtual, it.place.file, it.place.value)
+            == (place.is_virtual, place.file, place.value)
+            && it.access.max(effect.access) >= Access::Write
+    };
+    let common = |it: &Effect| {
+        let bytes = (place.start.max(it.place.start)..place.end.min(it.place.end))
+            .filter(|&byte| holds(&place, byte) && holds(&it.place, byte));
+        Some((bytes.clone().next()?, bytes.last()? + 1))
+    };
+    let (start, end) =
+        opposite.iter().filter(clashes).find_map(common).unwrap_or((place.start, place.end));
+    let shift = facts.tables.files[usize::from(place.file)].granule_shift;
+    let shared = Place { start: start << shift, end: end << shift, ..place };
+    match shared.is_virtual {
+        true => misplaced(moved, relation, other, "both use", Some(shared)),
+        false => misplaced(
+            moved,
+            relation,
+            other,
+            &format!("both use {}", shared.spell(facts.tables)),
+            None,
+        ),
+    }
+}
+
+fn holds(place: &Place, byte: u32) -> bool {
+    place.step == 0 || (byte - place.start) % u32::from(place.step) < place.size.into()
+}

@@ -1,0 +1,159 @@
+//! The checks that do not depend on operands: slots, barriers, groups and neighbours.
+
+use sched_desc::tables::{Barrier, Trait};
+
+use super::{Facts, misplaced};
+use crate::{Error, Step};
+
+/// An instruction taking effect. A branch with a delay slot does so twice: before and after it.
+#[derive(Clone, Copy)]
+pub struct Event {
+    pub index: usize,
+    pub late: bool,
+    /// Its place in the old order.
+    pub rank: usize,
+    /// The issue cycles before it, which are the only cycles certain to have passed.
+    pub issued: i64,
+}
+
+pub fn events(facts: &Facts<'_>, order: &[Step]) -> Result<Vec<Event>, Error> {
+    let tables = facts.tables;
+    let filler = tables.filler.map(|opcode| tables.opcodes[usize::from(opcode)].family);
+    let filler_issue = filler.map_or(0, |family| tables.families[usize::from(family)].issue[0]);
+    let late = |index, issued| Event { index, late: true, rank: 2 * index + 3, issued };
+    let mut events = Vec::with_capacity(order.len());
+    let (mut issued, mut branch) = (0, None);
+    // When the last result without interlock arrives, and whose it is.
+    let mut settled = (0, 0);
+    for &step in order {
+        let index = facts.index(step);
+        if let Some(index) = index {
+            let fact = &facts.instructions[index];
+            if fact.summary.barrier == Barrier::Full && issued < settled.0 {
+                return Err(misplaced(
+                    index,
+                    "follows",
+                    settled.1,
+                    "its result has not arrived",
+                    None,
+                ));
+            }
+            events.push(Event { index, late: false, rank: 2 * index, issued });
+            if let Some(latency) =
+                fact.unguarded_latency.filter(|_| fact.summary.written_files != 0)
+            {
+                settled = settled.max((issued + i64::from(latency), index));
+            }
+        }
+        issued +=
+            index.map_or(filler_issue.into(), |index| i64::from(facts.instructions[index].issue));
+        if let Some(branch) = branch.take() {
+            check_slot(facts, branch, index)?;
+            events.push(late(branch, issued));
+        }
+        branch = index.filter(|&index| facts.instructions[index].opcode.is(Trait::DelaySlot));
+    }
+    match branch {
+        Some(branch) if branch + 1 < facts.instructions.len() => {
+            Err(Error::at_instruction(branch, "its delay slot is missing"))
+        }
+        _ if issued < settled.0 => {
+            Err(Error::at_instruction(settled.1, "the block ends before its result arrives"))
+        }
+        _ => Ok(events.into_iter().chain(branch.map(|branch| late(branch, issued))).collect()),
+    }
+}
+
+fn check_slot(facts: &Facts<'_>, branch: usize, occupant: Option<usize>) -> Result<(), Error> {
+    let old = facts.instructions.get(branch + 1);
+    match (old, occupant) {
+        (None, _) => Err(Error::at_instruction(branch, "it must end its block")),
+        (Some(old), _) if !old.is_spare && occupant != Some(branch + 1) => {
+            Err(misplaced(branch + 1, "left the delay slot of", branch, "they stay together", None))
+        }
+        (Some(old), Some(occupant)) if old.is_spare => {
+            let fact = &facts.instructions[occupant];
+            let banned =
+                [Trait::NotInSlot, Trait::DelaySlot, Trait::Marker].map(|it| fact.opcode.is(it));
+            let hazardous = fact.opcode.leads != 0 || fact.unguarded_latency.is_some();
+            if banned.contains(&true) || hazardous || fact.summary.barrier == Barrier::Full {
+                let reason = "the machine does not allow it in a slot";
+                return Err(misplaced(
+                    occupant,
+                    "moved into the delay slot of",
+                    branch,
+                    reason,
+                    None,
+                ));
+            }
+            Ok(())
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn check_barriers(facts: &Facts<'_>, events: &[Event]) -> Result<(), Error> {
+    let (mut latest, mut latest_barrier): (Option<&Event>, Option<&Event>) = (None, None);
+    for event in events {
+        let fact = &facts.instructions[event.index];
+        let transfers = event.late == fact.opcode.is(Trait::DelaySlot);
+        let is_barrier = fact.summary.barrier == Barrier::Full && transfers;
+        let ahead = if is_barrier { latest } else { latest_barrier };
+        if let Some(ahead) = ahead.filter(|ahead| ahead.rank > event.rank) {
+            let reason =
+                if is_barrier { "the second is a barrier" } else { "the first is a barrier" };
+            return Err(misplaced(ahead.index, "moved above", event.index, reason, None));
+        }
+        latest = latest.filter(|latest| latest.rank > event.rank).or(Some(event));
+        latest_barrier = if is_barrier { Some(event) } else { latest_barrier };
+    }
+    Ok(())
+}
+
+pub fn check_groups(facts: &Facts<'_>, order: &[Step]) -> Result<(), Error> {
+    let emits_code = |&index: &usize| {
+        let fact = &facts.instructions[index];
+        !fact.is_spare && !fact.opcode.is(Trait::Marker) && !fact.opcode.is(Trait::Dummy)
+    };
+    let mut position = vec![0; facts.instructions.len()];
+    let new = order.iter().filter_map(|&step| facts.index(step)).filter(emits_code);
+    new.enumerate().for_each(|(at, index)| position[index] = at);
+    let old: Vec<usize> = (0..position.len()).filter(emits_code).collect();
+    for (&first, &second) in old.iter().zip(old.iter().skip(1)) {
+        let span = &facts.instructions[first..=second];
+        let in_sequence = span.iter().all(|fact| fact.opcode.is(Trait::Sequence));
+        let joined = span[..span.len() - 1].iter().all(|fact| fact.joined_to_next);
+        if (in_sequence || joined) && position[second] != position[first] + 1 {
+            return Err(misplaced(
+                second,
+                "no longer directly follows",
+                first,
+                "they form a group",
+                None,
+            ));
+        }
+    }
+    Ok(())
+}
+
+pub fn check_neighbours(facts: &Facts<'_>, order: &[Step]) -> Result<(), Error> {
+    let emits_code =
+        |step: &&Step| facts.opcode(**step).is_none_or(|opcode| !opcode.is(Trait::Marker));
+    let mut previous: Option<usize> = None;
+    for index in order.iter().filter(emits_code).map(|&step| facts.index(step)) {
+        if let (Some(first), Some(second)) = (previous, index)
+            && facts.instructions[first].opcode.leads & facts.instructions[second].summary.follows
+                != 0
+        {
+            return Err(misplaced(
+                second,
+                "directly follows",
+                first,
+                "a filler must part them",
+                None,
+            ));
+        }
+        previous = index;
+    }
+    Ok(())
+}

@@ -1,0 +1,63 @@
+//! Reads input files.
+
+use std::io::Read;
+use std::path::Path;
+
+use super::Failure;
+use super::arguments::Reading;
+use crate::syntax::{Listing, Syntax};
+use crate::{Error, Machine, limits};
+
+pub struct Input<'a> {
+    pub label: &'a Path,
+    text: String,
+}
+
+pub fn is_standard_stream(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+impl<'a> Input<'a> {
+    pub(super) fn read(path: &'a Path) -> Result<Self, Failure> {
+        let label = if is_standard_stream(path) { Path::new("<stdin>") } else { path };
+        let source: Box<dyn Read> = match is_standard_stream(path) {
+            true => Box::new(std::io::stdin()),
+            false => {
+                Box::new(std::fs::File::open(path).map_err(|error| Failure::at(label, error))?)
+            }
+        };
+        let mut bytes = Vec::new();
+        let most = limits::FILE_BYTES;
+        source
+            .take(most as u64 + 1)
+            .read_to_end(&mut bytes)
+            .map_err(|error| Failure::at(label, error))?;
+        if bytes.len() > most {
+            return Err(Failure::at(label, format!("a file may be at most {} MiB", most >> 20)));
+        }
+        bytes.shrink_to_fit();
+        let text = String::from_utf8(bytes).map_err(|error| {
+            let good =
+                String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
+            let cause = "the encoding is not UTF-8; save the file as UTF-8";
+            Failure::in_file(label, &Error::in_text(&good, good.len(), cause))
+        })?;
+        Ok(Self { label, text })
+    }
+
+    pub fn syntax(&self, reading: &Reading, _machine: Option<&Machine>) -> Syntax {
+        reading.syntax.unwrap_or(Syntax::Sched)
+    }
+
+    pub(super) fn parse(
+        &self,
+        syntax: Syntax,
+        machine: Option<&Machine>,
+    ) -> Result<Listing<'_>, Failure> {
+        Listing::parse(&self.text, syntax, machine).map_err(|error| self.failure(&error))
+    }
+
+    pub(super) fn failure(&self, error: &Error) -> Failure {
+        Failure::in_file(self.label, error)
+    }
+}

@@ -1,0 +1,68 @@
+//! `gensched schedule`.
+
+use std::path::Path;
+use std::time::Instant;
+
+use super::arguments::ScheduleArguments;
+use super::input::Input;
+use super::statistics::{Row, Statistics, Totals};
+use super::{Failure, output, tell};
+use crate::{Blocks, Instructions, Machine, Scheduler, check};
+
+pub(super) fn run(arguments: &ScheduleArguments) -> Result<(), Failure> {
+    let machine = arguments.reading.machine()?;
+    let destinations = output::destinations(&arguments.inputs, arguments.output.as_deref())?;
+    let mut statistics = Statistics::default();
+    let mut failures = Vec::new();
+    for (input, destination) in arguments.inputs.iter().zip(&destinations) {
+        match schedule_file(input, destination.as_deref(), machine.as_ref(), arguments) {
+            Ok(rows) => rows.into_iter().for_each(|row| statistics.push(row)),
+            Err(Failure(message)) => failures.push(message),
+        }
+    }
+    if let Some(path) = arguments.stats.as_deref().filter(|_| failures.len() < destinations.len()) {
+        let json =
+            serde_json::to_string_pretty(&statistics).map_err(|error| Failure::at(path, error))?;
+        output::write(Some(path), &(json + "\n"))?;
+    }
+    if !arguments.quiet && arguments.output.is_some() && statistics.totals.instructions > 0 {
+        tell(&statistics.summary());
+    }
+    if failures.is_empty() { Ok(()) } else { Err(Failure(failures.join("\n"))) }
+}
+
+fn schedule_file(
+    path: &Path,
+    destination: Option<&Path>,
+    machine: Option<&Machine>,
+    arguments: &ScheduleArguments,
+) -> Result<Vec<Row>, Failure> {
+    let input = Input::read(path)?;
+    let listing = input.parse(input.syntax(&arguments.reading, machine), machine)?;
+    let options = arguments.tuning.options();
+    let (mut rows, mut schedules) = (Vec::new(), Vec::new());
+    for (index, listed) in listing.kernels.iter().enumerate() {
+        let blocks = (0..listed.kernel.block_count()).map(|block| listed.kernel.block(block));
+        let fail = |block, error: crate::Error| {
+            input.failure(&listing.locate(index, error.in_block(block)))
+        };
+        let started = Instant::now();
+        let mut scheduler = Scheduler::new(&listed.machine);
+        let each = blocks.clone().enumerate().map(|(at, block)| {
+            scheduler.schedule(block, &options).cloned().map_err(|error| fail(at, error))
+        });
+        let results = each.collect::<Result<Vec<_>, _>>()?;
+        let totals = Totals::of(
+            blocks.clone().map(Instructions::instruction_count).zip(&results),
+            started.elapsed(),
+        );
+        for (at, (block, schedule)) in blocks.zip(&results).enumerate() {
+            check(&listed.machine, block, schedule.order()).map_err(|error| fail(at, error))?;
+        }
+        let (file, machine) = (input.label.display().to_string(), listed.machine.name().into());
+        rows.push(Row { file, kernel: listed.name.into(), machine, totals });
+        schedules.push(results);
+    }
+    output::write(destination, &listing.render(|kernel, block| schedules[kernel][block].order()))?;
+    Ok(rows)
+}

@@ -1,0 +1,83 @@
+//! The figures behind `--stats`.
+
+use std::time::Duration;
+
+use serde::Serialize;
+
+use crate::Schedule;
+
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct Totals {
+    pub instructions: u64,
+    pub blocks: u64,
+    pub blocks_optimal: u64,
+    pub instructions_optimal: u64,
+    pub cycles_before: u64,
+    pub cycles_after: u64,
+    pub lower_bound: u64,
+    pub schedule_ns: u64,
+}
+
+impl Totals {
+    /// Takes each block's length and schedule.
+    pub fn of<'a>(blocks: impl Iterator<Item = (usize, &'a Schedule)>, time: Duration) -> Self {
+        let mut totals = Self { schedule_ns: time.as_nanos() as u64, ..Self::default() };
+        for (instructions, schedule) in blocks {
+            let optimal = u64::from(schedule.is_optimal());
+            totals.add(&Self {
+                instructions: instructions as u64,
+                blocks: 1,
+                blocks_optimal: optimal,
+                instructions_optimal: optimal * instructions as u64,
+                cycles_before: schedule.cycles_before(),
+                cycles_after: schedule.cycles_after(),
+                lower_bound: schedule.lower_bound(),
+                schedule_ns: 0,
+            });
+        }
+        totals
+    }
+
+    fn add(&mut self, more: &Self) {
+        self.instructions += more.instructions;
+        self.blocks += more.blocks;
+        self.blocks_optimal += more.blocks_optimal;
+        self.instructions_optimal += more.instructions_optimal;
+        self.cycles_before += more.cycles_before;
+        self.cycles_after += more.cycles_after;
+        self.lower_bound += more.lower_bound;
+        self.schedule_ns += more.schedule_ns;
+    }
+}
+
+#[derive(Serialize)]
+pub struct Row {
+    pub file: String,
+    pub kernel: String,
+    pub machine: String,
+    #[serde(flatten)]
+    pub totals: Totals,
+}
+
+#[derive(Default, Serialize)]
+pub struct Statistics {
+    #[serde(flatten)]
+    pub totals: Totals,
+    pub kernels: Vec<Row>,
+}
+
+impl Statistics {
+    pub fn push(&mut self, row: Row) {
+        self.totals.add(&row.totals);
+        self.kernels.push(row);
+    }
+
+    pub fn summary(&self) -> String {
+        let Totals { instructions, blocks, cycles_before, cycles_after, lower_bound, .. } =
+            self.totals;
+        format!(
+            "{instructions} instructions in {blocks} blocks: \
+             {cycles_before} -> {cycles_after} modelled cycles (lower bound {lower_bound})"
+        )
+    }
+}

@@ -1,0 +1,98 @@
+//! The one error type.
+
+use crate::ir::Place;
+
+/// Bad input or an illegal order. Its message names the place and the cause.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct Error(pub(crate) Box<Fault>);
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub(crate) enum Fault {
+    #[error("{0}")]
+    General(String),
+    #[error("{line}:{column}: {cause}")]
+    Text { line: usize, column: usize, cause: String },
+    #[error("instruction {index}: {cause}")]
+    Instruction { index: usize, cause: String },
+    /// `moved` stands wrongly with respect to `other`.
+    #[error("instruction {moved} {relation} instruction {other}{}", because(.reason, .shared))]
+    Order {
+        moved: usize,
+        relation: &'static str,
+        other: usize,
+        reason: String,
+        shared: Option<Place>,
+    },
+    #[error("block {index}: {error}")]
+    InBlock { index: usize, error: Error },
+}
+
+fn because(reason: &str, shared: &Option<Place>) -> String {
+    match shared {
+        Some(place) => format!(": {reason} %{}[{}:{}]", place.value, place.start, place.end),
+        None => format!(": {reason}"),
+    }
+}
+
+impl Error {
+    pub(crate) fn new(fault: Fault) -> Self {
+        Self(Box::new(fault))
+    }
+
+    #[cold]
+    pub(crate) fn general(cause: impl Into<String>) -> Self {
+        Self::new(Fault::General(cause.into()))
+    }
+
+    #[cold]
+    pub(crate) fn at_instruction(index: usize, cause: impl Into<String>) -> Self {
+        Self::new(Fault::Instruction { index, cause: cause.into() })
+    }
+
+    /// An error at a byte offset of `text`.
+    #[cold]
+    pub(crate) fn in_text(text: &str, offset: usize, cause: impl Into<String>) -> Self {
+        let before = text.get(..offset).unwrap_or(text);
+        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        let line = before.matches('\n').count() + 1;
+        let column = before[line_start..].chars().count() + 1;
+        Self::new(Fault::Text { line, column, cause: cause.into() })
+    }
+
+    pub(crate) fn in_block(self, index: usize) -> Self {
+        Self::new(Fault::InBlock { index, error: self })
+    }
+
+    /// The line and column, from 1, if the error is in text.
+    pub fn position(&self) -> Option<(usize, usize)> {
+        match *self.0 {
+            Fault::Text { line, column, .. } => Some((line, column)),
+            _ => None,
+        }
+    }
+
+    /// The index within its block of the instruction at fault, if there is one.
+    pub fn instruction(&self) -> Option<usize> {
+        match &*self.0 {
+            Fault::Instruction { index, .. } | Fault::Order { moved: index, .. } => Some(*index),
+            Fault::InBlock { error, .. } => error.instruction(),
+            _ => None,
+        }
+    }
+}
+
+/// Quotes a piece of the input: short, and with no control characters.
+pub(crate) fn quoted(text: &str) -> String {
+    const LONGEST: usize = 120;
+    let mut shown = String::from("`");
+    let words = text.split_whitespace().flat_map(|word| " ".chars().chain(word.chars()));
+    for (count, c) in words.skip(1).take(LONGEST + 1).enumerate() {
+        match c {
+            _ if count == LONGEST => shown.push_str("..."),
+            _ if c.is_control() => shown.extend(c.escape_default()),
+            _ => shown.push(c),
+        }
+    }
+    shown + "`"
+}

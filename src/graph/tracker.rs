@@ -1,0 +1,303 @@
+//! For every byte, the last node that wrote it and those that read or clobbered it since.
+//!
+//! A cell's 64 bytes are split into segments with one writer each. A write that scans a list of
+//! readers takes at least one byte from that segment, so no entry is scanned more than 64 times.
+
+use sched_desc::tables::{Access, Tables};
+
+use super::NONE;
+use crate::ir::{CELL_BYTES, low_bits};
+
+/// Clobbers commute, so each conflicts directly with every reader before it, and the reverse.
+/// Past this many such edges, one clobber takes over as the writer.
+const MOST_CLOBBER_EDGES: u32 = 64;
+
+#[derive(Clone, Copy)]
+struct Segment {
+    mask: u64,
+    /// The bytes that some entry of the two lists covers.
+    used: u64,
+    writer: u32,
+    readers: u32,
+    clobberers: u32,
+    next: u32,
+}
+
+const UNTOUCHED: Segment =
+    Segment { mask: u64::MAX, used: 0, writer: NONE, readers: NONE, clobberers: NONE, next: NONE };
+
+#[derive(Clone, Copy)]
+struct Entry {
+    mask: u64,
+    node: u32,
+    next: u32,
+}
+
+/// A whole-file access visits only the cells touched so far; `rest` stands for the others.
+#[derive(Clone)]
+struct FileState {
+    first_cell: u32,
+    extent: u32,
+    touched: Vec<u32>,
+    rest: Segment,
+}
+
+/// Receives each earlier node that conflicts with the access, and how that node used the bytes.
+pub trait Conflicts {
+    fn found(&mut self, node: u32, earlier: Access);
+}
+
+#[derive(Default)]
+pub struct Tracker {
+    files: Vec<FileState>,
+    /// The first segment of each cell: those of the files, then those of the values.
+    cells: Vec<Segment>,
+    first_value_cell: u32,
+    spare: Vec<Segment>,
+    entries: Vec<Entry>,
+    /// Set when a clobber took over as a writer.
+    pub narrowed: bool,
+}
+
+impl Tracker {
+    pub fn new(tables: &Tables) -> Self {
+        let mut first_value_cell = 0;
+        let files = tables.files.iter().map(|file| {
+            let (first_cell, extent) =
+                (first_value_cell, ((file.total_bytes() - 1) >> file.granule_shift) + 1);
+            first_value_cell += extent.div_ceil(CELL_BYTES);
+            let touched = Vec::with_capacity((first_value_cell - first_cell) as usize);
+            FileState { first_cell, extent, touched, rest: UNTOUCHED }
+        });
+        let files = files.collect();
+        let cells = vec![Segment { mask: 0, ..UNTOUCHED }; first_value_cell as usize];
+        Self { files, cells, first_value_cell, ..Self::default() }
+    }
+
+    pub fn clear(&mut self) {
+        for file in &mut self.files {
+            file.touched.drain(..).for_each(|cell| self.cells[cell as usize].mask = 0);
+            file.rest = UNTOUCHED;
+        }
+        self.cells.truncate(self.first_value_cell as usize);
+        self.spare.clear();
+        self.entries.clear();
+        self.narrowed = false;
+    }
+
+    pub fn reserve(&mut self, operands: usize) {
+        self.entries.reserve(operands);
+    }
+
+    pub fn size(&self) -> usize {
+        self.cells.len() + self.spare.len() + self.entries.len()
+    }
+
+    pub fn add_value(&mut self, bytes: u32) {
+        let cell =
+            |start: u32| Segment { mask: low_bits((bytes - start).min(CELL_BYTES)), ..UNTOUCHED };
+        self.cells.extend((0..bytes).step_by(CELL_BYTES as usize).map(cell));
+    }
+
+    #[inline]
+    pub fn value_cell(&self, cell: u32) -> u32 {
+        self.first_value_cell + cell
+    }
+
+    #[inline]
+    pub fn file_cell(&mut self, file: u8, offset: u32) -> u32 {
+        let file = &mut self.files[usize::from(file)];
+        let cell = file.first_cell + offset;
+        let segment = &mut self.cells[cell as usize];
+        if segment.mask == 0 {
+            let mask = low_bits((file.extent - offset * CELL_BYTES).min(CELL_BYTES));
+            *segment = Segment { mask, ..file.rest };
+            file.touched.push(cell);
+        }
+        cell
+    }
+
+    /// Whether `start..end` is all of a file that is large enough for [`Self::access_file`].
+    #[inline]
+    pub fn is_whole_large_file(&self, file: u8, start: u32, end: u32) -> bool {
+        end - start > 4 * CELL_BYTES && end - start == self.files[usize::from(file)].extent
+    }
+
+    pub fn access_file(&mut self, file: u8, node: u32, access: Access, sink: &mut impl Conflicts) {
+        let file = usize::from(file);
+        for at in 0..self.files[file].touched.len() {
+            self.access(self.files[file].touched[at], u64::MAX, node, access, sink);
+        }
+        let state = &mut self.files[file];
+        if state.touched.len() < state.extent.div_ceil(CELL_BYTES) as usize {
+            self.cells.push(state.rest);
+            self.access(self.cells.len() as u32 - 1, u64::MAX, node, access, sink);
+            self.files[file].rest = self.cells.pop().unwrap_or(UNTOUCHED);
+        }
+        if access == Access::Write {
+            let state = &mut self.files[file];
+            state.touched.drain(..).for_each(|cell| self.cells[cell as usize].mask = 0);
+            state.rest = Segment { writer: node, ..UNTOUCHED };
+        }
+    }
+
+    #[inline(always)]
+    pub fn access(
+        &mut self,
+        cell: u32,
+        mask: u64,
+        node: u32,
+        access: Access,
+        sink: &mut impl Conflicts,
+    ) {
+        match access {
+            Access::Write => self.write(cell, mask, node, sink),
+            Access::Clobber => self.clobber(cell, mask, node, sink),
+            Access::Read | Access::MayRead => self.read(cell, mask, node, sink),
+        }
+    }
+
+    #[inline(always)]
+    pub fn read(&mut self, cell: u32, mask: u64, node: u32, sink: &mut impl Conflicts) {
+        let mut segment = &mut self.cells[cell as usize];
+        let mut left = mask;
+        loop {
+            let shared = segment.mask & mask;
+            if shared != 0 {
+                if segment.writer != NONE {
+                    sink.found(segment.writer, Access::Write);
+                }
+                if segment.clobberers != NONE {
+                    let scanned =
+                        scan(&self.entries, segment.clobberers, shared, Access::Clobber, sink);
+                    if scanned > MOST_CLOBBER_EDGES {
+                        return self.take_over(cell, mask, node, sink);
+                    }
+                }
+                let next = std::mem::replace(&mut segment.readers, self.entries.len() as u32);
+                self.entries.push(Entry { mask: shared, node, next });
+                segment.used |= shared;
+                left &= !shared;
+            }
+            if left == 0 || segment.next == NONE {
+                return;
+            }
+            let next = segment.next as usize;
+            segment = &mut self.spare[next];
+        }
+    }
+
+    #[inline(always)]
+    pub fn write(&mut self, cell: u32, mask: u64, node: u32, sink: &mut impl Conflicts) {
+        let first = &mut self.cells[cell as usize];
+        if first.mask == mask {
+            conflicts_with_write(&self.entries, first, mask, sink);
+            *first = Segment { mask, writer: node, next: first.next, ..UNTOUCHED };
+        } else {
+            self.write_across(cell, mask, node, sink);
+        }
+    }
+
+    /// The new segment goes first, where the next access is likely to look.
+    fn write_across(&mut self, cell: u32, mask: u64, node: u32, sink: &mut impl Conflicts) {
+        let mut first = self.cells[cell as usize];
+        let mut covered = first.mask & mask;
+        if covered != 0 {
+            conflicts_with_write(&self.entries, &first, covered, sink);
+            first.mask &= !mask;
+        }
+        let (mut previous, mut at, mut free) = (NONE, first.next, NONE);
+        while at != NONE && covered != mask {
+            let segment = &mut self.spare[at as usize];
+            let (shared, next) = (segment.mask & mask, segment.next);
+            if shared != 0 {
+                conflicts_with_write(&self.entries, segment, shared, sink);
+                segment.mask &= !mask;
+                covered |= shared;
+            }
+            if segment.mask == 0 {
+                *self.spare.get_mut(previous as usize).map_or(&mut first.next, |s| &mut s.next) =
+                    next;
+                free = at;
+            } else {
+                previous = at;
+            }
+            at = next;
+        }
+        let mut next = first.next;
+        if first.mask != 0 {
+            next = free.min(self.spare.len() as u32);
+            match self.spare.get_mut(free as usize) {
+                Some(slot) => *slot = first,
+                None => self.spare.push(first),
+            }
+        }
+        self.cells[cell as usize] = Segment { mask: covered, writer: node, next, ..UNTOUCHED };
+    }
+
+    fn clobber(&mut self, cell: u32, mask: u64, node: u32, sink: &mut impl Conflicts) {
+        let mut segment = &mut self.cells[cell as usize];
+        loop {
+            let shared = segment.mask & mask;
+            if shared != 0 {
+                if segment.writer != NONE {
+                    sink.found(segment.writer, Access::Write);
+                }
+                let readers = if segment.used & shared == 0 { NONE } else { segment.readers };
+                if scan(&self.entries, readers, shared, Access::Read, sink) > MOST_CLOBBER_EDGES {
+                    return self.take_over(cell, mask, node, sink);
+                }
+                let next = std::mem::replace(&mut segment.clobberers, self.entries.len() as u32);
+                self.entries.push(Entry { mask: shared, node, next });
+                segment.used |= shared;
+            }
+            if segment.next == NONE {
+                return;
+            }
+            let next = segment.next as usize;
+            segment = &mut self.spare[next];
+        }
+    }
+
+    /// Orders `node` after every use of the bytes so far, and every later use after it.
+    #[cold]
+    fn take_over(&mut self, cell: u32, mask: u64, node: u32, sink: &mut impl Conflicts) {
+        self.narrowed = true;
+        self.write_across(cell, mask, node, sink);
+    }
+}
+
+#[inline(always)]
+fn conflicts_with_write(
+    entries: &[Entry],
+    segment: &Segment,
+    shared: u64,
+    sink: &mut impl Conflicts,
+) {
+    if segment.writer != NONE {
+        sink.found(segment.writer, Access::Write);
+    }
+    if segment.used & shared != 0 {
+        scan(entries, segment.readers, shared, Access::Read, sink);
+        scan(entries, segment.clobberers, shared, Access::Clobber, sink);
+    }
+}
+
+/// Returns the length of the list.
+#[inline(always)]
+fn scan(
+    entries: &[Entry],
+    mut at: u32,
+    mask: u64,
+    earlier: Access,
+    sink: &mut impl Conflicts,
+) -> u32 {
+    let mut length = 0;
+    while let Some(entry) = entries.get(at as usize) {
+        if entry.mask & mask != 0 {
+            sink.found(entry.node, earlier);
+        }
+        (at, length) = (entry.next, length + 1);
+    }
+    length
+}

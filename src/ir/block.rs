@@ -1,0 +1,131 @@
+//! A basic block: the caller's own, or the provided one.
+
+use super::{Instruction, Operand};
+use crate::{AnyOpcode, MachineOpcode};
+
+const DEFAULT_DISPATCH_WIDTH: u16 = 16;
+
+/// A read-only view of a basic block. Implement it to schedule your own IR without copying it.
+///
+/// ```
+/// use gensched::machines::gen7;
+/// use gensched::{Instruction, Instructions, Operand, Options, Scheduler};
+///
+/// /// Copies, as (destination, source).
+/// struct Moves(Vec<(u32, u32)>);
+///
+/// impl Instructions for Moves {
+///     type Opcode = gen7::Opcode;
+///     fn instruction_count(&self) -> usize {
+///         self.0.len()
+///     }
+///     fn instruction(&self, _: usize) -> Instruction<gen7::Opcode> {
+///         Instruction::new(gen7::Opcode::Mov, 8)
+///     }
+///     fn operands(&self, index: usize) -> impl Iterator<Item = Operand> {
+///         let (to, from) = self.0[index];
+///         [Operand::write(gen7::r(to)), Operand::read(gen7::r(from))].into_iter()
+///     }
+/// }
+///
+/// let mut scheduler = Scheduler::new(&gen7::MACHINE);
+/// let schedule = scheduler.schedule(&Moves(vec![(2, 1), (3, 2), (5, 4)]), &Options::new())?;
+/// assert!(schedule.cycles_after() < schedule.cycles_before());
+/// # Ok::<(), gensched::Error>(())
+/// ```
+pub trait Instructions {
+    /// The opcode type of the machine that the block is for.
+    type Opcode: MachineOpcode;
+
+    /// How many instructions it holds.
+    fn instruction_count(&self) -> usize;
+
+    /// The instruction at `index`, which is below the count.
+    fn instruction(&self, index: usize) -> Instruction<Self::Opcode>;
+
+    /// Everything that the instruction names, temporaries included.
+    fn operands(&self, index: usize) -> impl Iterator<Item = Operand>;
+
+    /// The SIMD width that the kernel is dispatched with, by default 16.
+    fn dispatch_width(&self) -> u16 {
+        DEFAULT_DISPATCH_WIDTH
+    }
+}
+
+/// A list of instructions. [`block!`](crate::block) writes one as text.
+///
+/// ```
+/// use gensched::machines::gen7::{Opcode, r};
+/// use gensched::{Block, Instruction, Operand};
+///
+/// let mut block = Block::new().with_dispatch_width(8);
+/// block.push(Instruction::new(Opcode::Mov, 8), [Operand::write(r(2)), Operand::read(r(1))]);
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Block<O = AnyOpcode> {
+    /// Each with the end of its operands.
+    instructions: Vec<(Instruction<O>, usize)>,
+    operands: Vec<Operand>,
+    dispatch_width: u16,
+}
+
+impl<O> Block<O> {
+    /// An empty block.
+    pub const fn new() -> Self {
+        Self {
+            instructions: Vec::new(),
+            operands: Vec::new(),
+            dispatch_width: DEFAULT_DISPATCH_WIDTH,
+        }
+    }
+
+    /// Sets the SIMD width that the kernel is dispatched with, by default 16.
+    #[must_use]
+    pub fn with_dispatch_width(self, dispatch_width: u16) -> Self {
+        Self { dispatch_width, ..self }
+    }
+
+    /// Appends an instruction.
+    pub fn push(
+        &mut self,
+        instruction: Instruction<O>,
+        operands: impl IntoIterator<Item = Operand>,
+    ) {
+        self.operands.extend(operands);
+        self.instructions.push((instruction, self.operands.len()));
+    }
+
+    pub(crate) fn instruction_mut(&mut self, index: usize) -> &mut Instruction<O> {
+        &mut self.instructions[index].0
+    }
+}
+
+impl<O> Default for Block<O> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<O: MachineOpcode> Instructions for Block<O> {
+    type Opcode = O;
+
+    #[inline]
+    fn instruction_count(&self) -> usize {
+        self.instructions.len()
+    }
+
+    #[inline]
+    fn instruction(&self, index: usize) -> Instruction<O> {
+        self.instructions[index].0
+    }
+
+    #[inline]
+    fn operands(&self, index: usize) -> impl Iterator<Item = Operand> {
+        let start = index.checked_sub(1).map_or(0, |previous| self.instructions[previous].1);
+        self.operands[start..self.instructions[index].1].iter().copied()
+    }
+
+    fn dispatch_width(&self) -> u16 {
+        self.dispatch_width
+    }
+}

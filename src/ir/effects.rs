@@ -1,0 +1,303 @@
+//! Everything that an instruction touches: its operands, and what the tables add to them.
+//!
+//! The graph, liveness and the checker all start here, and share nothing else.
+
+use sched_desc::tables::{Access, Barrier, File, Opcode, Span, Tables, Trait};
+
+use super::{Instruction, Instructions, Operand, Place};
+use crate::{Error, MachineOpcode, limits};
+
+#[derive(Clone, Copy)]
+pub struct Effect {
+    /// In a memory space it counts granules, not bytes.
+    pub place: Place,
+    pub access: Access,
+    /// The bytes may keep their old contents.
+    pub partial: bool,
+    /// Happens after the delay slot.
+    pub late: bool,
+    /// Its position among the listed sources.
+    pub source: u8,
+}
+
+/// What is known of an instruction once all its operands have been seen.
+#[derive(Clone, Copy, Default)]
+pub struct Summary {
+    pub barrier: Barrier,
+    /// A bit for each file among the listed destinations.
+    pub written_files: u64,
+    /// A bit for each adjacency rule that it would break as the second.
+    pub follows: u8,
+}
+
+#[inline]
+pub fn opcode_of<'m, O: MachineOpcode>(
+    tables: &'m Tables,
+    instruction: &Instruction<O>,
+    index: usize,
+) -> Result<&'m Opcode, Error> {
+    let erased = instruction.opcode.erase();
+    let known = tables.opcodes.get(usize::from(erased.index));
+    let cause = match known.filter(|_| erased.fingerprint == tables.fingerprint) {
+        Some(opcode) if opcode.supported => return Ok(opcode),
+        Some(opcode) => format!("{} does not support `{}`", tables.name, opcode.name),
+        None => format!("its opcode belongs to a machine other than {}", tables.name),
+    };
+    Err(Error::at_instruction(index, cause))
+}
+
+/// Whether the instruction is a filler that is there only for a hazard or an empty delay slot.
+/// Those are dropped, and made again where the new order needs them.
+#[inline]
+pub fn is_spare_filler<B: Instructions>(tables: &Tables, block: &B, index: usize) -> bool {
+    let instruction = block.instruction(index);
+    if tables.filler != Some(instruction.opcode.erase().index) || instruction.pinned {
+        return false;
+    }
+    let previous = index.checked_sub(1).map(|at| block.instruction(at));
+    let makes_room = |previous: Instruction<B::Opcode>| {
+        let opcode = opcode_of(tables, &previous, index);
+        opcode.is_ok_and(|opcode| opcode.leads != 0 || opcode.is(Trait::DelaySlot))
+    };
+    let joined = instruction.joined_to_next && !previous.is_some_and(|it| it.joined_to_next);
+    let needs_padding = || tables.families.iter().any(|family| !family.interlocked);
+    !joined && (previous.is_some_and(makes_room) || needs_padding())
+}
+
+/// Why `place` is not one that the machine has, if it is not.
+#[inline]
+pub fn validate<'m>(tables: &'m Tables, place: &Place) -> Result<&'m File, String> {
+    let file = tables.files.get(usize::from(place.file));
+    let fits = |file: &&File| match place.is_virtual {
+        true => {
+            place.end <= place.value_bytes.into()
+                && file.allocatable > 0
+                && place.value < limits::VALUE_INDEX
+        }
+        false => place.end <= file.total_bytes() || file.memory,
+    };
+    file.filter(fits).filter(|_| place.start < place.end).ok_or_else(|| misfit(file, place))
+}
+
+#[cold]
+fn misfit(file: Option<&File>, place: &Place) -> String {
+    let Some(file) = file else { return "an operand belongs to another machine".into() };
+    if !place.is_virtual && place.end > file.total_bytes() {
+        format!("an operand runs past the last register, {}{}", file.name, file.count - 1)
+    } else if place.start >= place.end {
+        "an operand covers no bytes".into()
+    } else if file.allocatable == 0 {
+        format!("virtual registers cannot live in the {} file", file.class)
+    } else if place.value >= limits::VALUE_INDEX {
+        format!("virtual registers are numbered below {}", limits::VALUE_INDEX)
+    } else {
+        format!("an operand ends at byte {} of a {}-byte value", place.end, place.value_bytes)
+    }
+}
+
+/// Calls `visit` with each effect of the instruction at `index`.
+#[inline(always)]
+pub fn for_each_effect<B: Instructions>(
+    tables: &Tables,
+    block: &B,
+    index: usize,
+    opcode: &Opcode,
+    mut visit: impl FnMut(Effect),
+) -> Result<Summary, Error> {
+    let instruction = block.instruction(index);
+    let barrier = if instruction.pinned { Barrier::Full } else { opcode.barrier };
+    let mut summary = Summary { barrier, written_files: 0, follows: 0 };
+    let mut rare =
+        Rare { tables, narrowed: [0; 4], orders_memory: opcode.barrier == Barrier::Memory };
+    let partial = instruction.predicated || opcode.is(Trait::KeepsDestinations);
+    let unusual = [Trait::ClobbersSources, Trait::ReadsWholeSources, Trait::Overruns];
+    let is_unusual = unusual.iter().any(|&property| opcode.is(property));
+    let (mut source, mut widest_write) = (0u8, 0);
+
+    for Operand { place, access, partial: maybe } in block.operands(index) {
+        let file = validate(tables, &place).map_err(|cause| Error::at_instruction(index, cause))?;
+        let effect = Effect { place, access, partial: partial || maybe, late: false, source };
+        source = source.saturating_add(u8::from(access == Access::Read));
+        if is_unusual {
+            unusual_effects(opcode, &instruction, effect, &mut summary, &mut visit);
+        }
+        if !file.plain && !rare.admit(file, effect, &mut summary, &mut visit) {
+            continue;
+        }
+        if access == Access::Write {
+            summary.written_files |= 1 << place.file;
+            // Only data registers count towards an adjacency rule: flags are narrower.
+            if opcode.follows != 0 && file.bytes == tables.files[0].bytes {
+                widest_write = widest_write.max(registers_spanned(file, &place));
+            }
+        }
+        visit(effect);
+    }
+    if !opcode.effects.is_empty() {
+        rare.hidden_effects(opcode, &instruction, &mut summary, &mut visit);
+    }
+    if rare.orders_memory {
+        summary.barrier = summary.barrier.max(Barrier::Memory);
+        rare.order_memory(&mut visit);
+    }
+    if opcode.follows != 0 {
+        for (rule, &least) in tables.adjacency_registers.iter().enumerate() {
+            let applies = widest_write >= least.into()
+                || tables.filler == Some(instruction.opcode.erase().index);
+            summary.follows |= opcode.follows & (u8::from(applies) << rule);
+        }
+    }
+    Ok(summary)
+}
+
+fn registers_spanned(file: &File, place: &Place) -> u32 {
+    match place.is_virtual {
+        true => 0,
+        false => (place.start % file.bytes + place.end - place.start).div_ceil(file.bytes),
+    }
+}
+
+fn unusual_effects<O>(
+    opcode: &Opcode,
+    instruction: &Instruction<O>,
+    effect: Effect,
+    summary: &mut Summary,
+    visit: &mut impl FnMut(Effect),
+) {
+    let place = effect.place;
+    if effect.access == Access::Read && opcode.is(Trait::ClobbersSources) {
+        visit(Effect { access: Access::Clobber, ..effect });
+    }
+    if effect.access == Access::Read && place.is_virtual && opcode.is(Trait::ReadsWholeSources) {
+        visit(Effect { place: place.whole_value(), access: Access::MayRead, ..effect });
+    }
+    if effect.access == Access::Write && place.is_virtual && opcode.is(Trait::Overruns) {
+        let written = u32::from(instruction.width) * u32::from(instruction.element_bytes);
+        if place.file == 0 && written > place.value_bytes.into() {
+            summary.barrier = Barrier::Full;
+        }
+    }
+}
+
+/// The handling of memory, special registers and hidden effects, off the common path.
+struct Rare<'m> {
+    tables: &'m Tables,
+    /// For each kind of access, the spaces in which an operand gave the bytes.
+    narrowed: [u64; 4],
+    orders_memory: bool,
+}
+
+impl Rare<'_> {
+    /// Whether the effect is still to be visited as it stands.
+    fn admit(
+        &mut self,
+        file: &File,
+        effect: Effect,
+        summary: &mut Summary,
+        visit: &mut impl FnMut(Effect),
+    ) -> bool {
+        let place = effect.place;
+        let within =
+            |null: u32| null * file.bytes <= place.start && place.end <= (null + 1) * file.bytes;
+        if place.is_virtual {
+            return true;
+        } else if file.null.is_some_and(within) {
+            return false;
+        } else if file.memory {
+            self.narrowed[effect.access as usize] |= 1 << place.file;
+            self.memory(file, effect, visit);
+            return false;
+        }
+        summary.barrier = summary.barrier.max(file.barrier);
+        self.orders_memory |= file.barrier == Barrier::Memory;
+        if effect.access == Access::Write {
+            self.orders_memory |= file.guards_memory.iter().any(|span| place.overlaps(span));
+        }
+        if file.indivisible {
+            let place = Place::of_span(self.tables.whole(place.file));
+            visit(Effect { place, partial: true, ..effect });
+        }
+        true
+    }
+
+    fn granules(&self, space: u8, bytes: Option<&Place>) -> Place {
+        let file = &self.tables.files[usize::from(space)];
+        let inside = bytes.filter(|place| place.end <= file.total_bytes());
+        let (start, end) = inside.map_or((0, file.total_bytes()), |place| (place.start, place.end));
+        let end = ((end - 1) >> file.granule_shift) + 1;
+        Place::of_span(Span { file: space, start: start >> file.granule_shift, end })
+    }
+
+    fn memory(&self, space: &File, effect: Effect, visit: &mut impl FnMut(Effect)) {
+        visit(Effect { place: self.granules(effect.place.file, Some(&effect.place)), ..effect });
+        let access = if effect.access >= Access::Write { Access::Clobber } else { Access::MayRead };
+        for &other in space.overlaps.iter() {
+            visit(Effect { place: self.granules(other, None), access, ..effect });
+        }
+    }
+
+    fn hidden_effects<O>(
+        &mut self,
+        opcode: &Opcode,
+        instruction: &Instruction<O>,
+        summary: &mut Summary,
+        visit: &mut impl FnMut(Effect),
+    ) {
+        let narrowed = self.narrowed;
+        let lane_bytes = u32::from(instruction.element_bytes) * u32::from(opcode.lane_elements);
+        let grown = lane_bytes * u32::from(instruction.width);
+        for hidden in opcode.effects.iter() {
+            let mut span = hidden.span;
+            let file = &self.tables.files[usize::from(span.file)];
+            if narrowed[hidden.access as usize] & (1 << span.file) != 0 {
+                continue;
+            }
+            span.end = span.end.max(span.start.saturating_add(grown).min(file.total_bytes()));
+            let (place, access, late) = (Place::of_span(span), hidden.access, hidden.late);
+            let effect = Effect { place, access, partial: true, late, source: u8::MAX };
+            if file.plain || self.admit(file, effect, summary, visit) {
+                visit(effect);
+            }
+        }
+    }
+
+    fn order_memory(&self, visit: &mut impl FnMut(Effect)) {
+        for (space, _) in (0..).zip(self.tables.files.iter()).filter(|(_, file)| file.memory) {
+            for access in [Access::Read, Access::Write] {
+                let place = self.granules(space, None);
+                visit(Effect { place, access, partial: true, late: false, source: u8::MAX });
+            }
+        }
+    }
+}
+
+/// Files in which a block uses both virtual registers and allocatable physical ones. The two
+/// may turn out to be the same bytes, so a write of the physical one is a full barrier.
+#[derive(Clone, Copy, Default)]
+pub struct MixedFiles {
+    with_values: u64,
+    with_registers: u64,
+}
+
+impl MixedFiles {
+    pub fn note_value(&mut self, file: u8) {
+        self.with_values |= 1 << file;
+    }
+
+    pub fn note_written(&mut self, files: u64) {
+        self.with_registers |= files;
+    }
+
+    pub fn any(&self) -> bool {
+        self.with_values & self.with_registers != 0
+    }
+
+    pub fn pins(&self, tables: &Tables, effect: &Effect) -> bool {
+        let place = &effect.place;
+        let reserved = |span: &Span| span.start <= place.start && place.end <= span.end;
+        self.with_values & (1 << place.file) != 0
+            && !place.is_virtual
+            && effect.access >= Access::Write
+            && !tables.files[usize::from(place.file)].reserved.iter().any(reserved)
+    }
+}

@@ -1,0 +1,100 @@
+//! One instruction and its operands.
+
+use sched_desc::tables::Access;
+
+use super::Place;
+
+/// An opcode and the facts that its timing and ordering depend on.
+///
+/// Memory accesses, barriers and hidden register effects are not stated here: they belong to the
+/// opcode, and the machine description has them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Instruction<O> {
+    pub(crate) opcode: O,
+    pub(crate) width: u16,
+    pub(crate) first_lane: u16,
+    pub(crate) element_bytes: u8,
+    pub(crate) predicated: bool,
+    pub(crate) pinned: bool,
+    pub(crate) joined_to_next: bool,
+}
+
+impl<O: Copy> Instruction<O> {
+    /// An instruction of `width` lanes.
+    pub const fn new(opcode: O, width: u16) -> Self {
+        let (predicated, pinned, joined_to_next) = (false, false, false);
+        Self { opcode, width, first_lane: 0, element_bytes: 4, predicated, pinned, joined_to_next }
+    }
+
+    /// Its opcode.
+    pub const fn opcode(&self) -> O {
+        self.opcode
+    }
+
+    /// Its destinations may keep their old bytes. List the predicate as a source.
+    #[must_use]
+    pub const fn predicated(self) -> Self {
+        Self { predicated: true, ..self }
+    }
+
+    /// Nothing moves across it.
+    #[must_use]
+    pub const fn pinned(self) -> Self {
+        Self { pinned: true, ..self }
+    }
+
+    /// The next instruction stays directly after it.
+    #[must_use]
+    pub const fn joined_to_next(self) -> Self {
+        Self { joined_to_next: true, ..self }
+    }
+
+    /// Its first lane, by default 0. It shows which messages are parts of a split one.
+    #[must_use]
+    pub const fn with_first_lane(self, first_lane: u16) -> Self {
+        Self { first_lane, ..self }
+    }
+
+    /// The size of its destination's elements, by default 4.
+    #[must_use]
+    pub const fn with_element_bytes(self, element_bytes: u8) -> Self {
+        Self { element_bytes, ..self }
+    }
+}
+
+/// A place, and what an instruction does to it. Immediates are not operands.
+///
+/// An operand in a memory space narrows the opcode's own access of that kind to these bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Operand {
+    pub(crate) place: Place,
+    pub(crate) access: Access,
+    pub(crate) partial: bool,
+}
+
+impl Operand {
+    /// A source.
+    pub const fn read(place: Place) -> Self {
+        Self { place, access: Access::Read, partial: false }
+    }
+
+    /// A destination.
+    pub const fn write(place: Place) -> Self {
+        Self { place, access: Access::Write, partial: false }
+    }
+
+    /// Bytes of which some may be written, as by an indirect destination.
+    pub const fn may_write(place: Place) -> Self {
+        Self { place, access: Access::Write, partial: true }
+    }
+
+    /// Bytes left holding rubbish. Two clobbers may swap, but none enters a live range.
+    pub const fn clobber(place: Place) -> Self {
+        Self { place, access: Access::Clobber, partial: false }
+    }
+
+    /// The bytes that it touches.
+    pub const fn place(&self) -> Place {
+        self.place
+    }
+}

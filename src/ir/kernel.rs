@@ -1,0 +1,59 @@
+//! A control-flow graph: the caller's own, or the provided one.
+
+use super::{Block, Instructions};
+use crate::{AnyOpcode, MachineOpcode};
+
+/// A read-only view of a kernel's control-flow graph. Block 0 is the entry.
+pub trait Blocks {
+    /// The type of its blocks.
+    type Block: Instructions;
+
+    /// How many blocks it holds.
+    fn block_count(&self) -> usize;
+
+    /// The block at `index`, which is below the count.
+    fn block(&self, index: usize) -> &Self::Block;
+
+    /// The blocks that may run next.
+    fn successors(&self, index: usize) -> impl Iterator<Item = usize>;
+}
+
+/// A list of [`Block`]s, with the edges between them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Kernel<O = AnyOpcode> {
+    pub(crate) blocks: Vec<(Block<O>, Vec<usize>)>,
+}
+
+impl<O> Kernel<O> {
+    /// A kernel with no blocks.
+    pub const fn new() -> Self {
+        Self { blocks: Vec::new() }
+    }
+
+    /// Appends a block. Its successors may be blocks that are pushed later.
+    pub fn push(&mut self, block: Block<O>, successors: impl IntoIterator<Item = usize>) {
+        self.blocks.push((block, successors.into_iter().collect()));
+    }
+}
+
+impl<O> Default for Kernel<O> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<O: MachineOpcode> Blocks for Kernel<O> {
+    type Block = Block<O>;
+
+    fn block_count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    fn block(&self, index: usize) -> &Block<O> {
+        &self.blocks[index].0
+    }
+
+    fn successors(&self, index: usize) -> impl Iterator<Item = usize> {
+        self.blocks[index].1.iter().copied()
+    }
+}

@@ -1,0 +1,152 @@
+//! Bytes of a register, a virtual register or a memory space.
+
+use std::ops::Range;
+
+use sched_desc::tables::{Span, Tables};
+
+/// Bytes are tracked in cells of this many, one bit each.
+pub const CELL_BYTES: u32 = u64::BITS;
+
+/// The bytes that an operand touches.
+///
+/// Physical registers and memory spaces come from a machine's module, as `gen7::r(10)`, or from
+/// [`Machine::register`](crate::Machine::register). A place that lies outside its register file
+/// or value is reported when its block is scheduled.
+///
+/// ```
+/// use gensched::{Place, machines::gen7};
+///
+/// let low_halves = gen7::r(10).bytes(0..128).strided(8, 4);
+/// let predicate = Place::value(7, 2).in_file_of(gen7::f(0));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub(crate) value: u32,
+    pub(crate) start: u32,
+    pub(crate) end: u32,
+    pub(crate) value_bytes: u16,
+    /// 0 when the bytes are contiguous.
+    pub(crate) step: u16,
+    pub(crate) size: u16,
+    pub(crate) file: u8,
+    pub(crate) is_virtual: bool,
+}
+
+/// Register `number` of the run `start..end`.
+#[doc(hidden)]
+pub const fn register(file: u8, start: u32, end: u32, bytes: u32, number: u32) -> Place {
+    let first = start.saturating_add(number.saturating_mul(bytes));
+    let first = if first < end { first } else { u32::MAX };
+    Place::of_span(Span { file, start: first, end: first.saturating_add(bytes) })
+}
+
+/// A mask of the lowest `count` bits, for 1 to 64.
+#[inline]
+pub const fn low_bits(count: u32) -> u64 {
+    u64::MAX >> (u64::BITS - count)
+}
+
+impl Place {
+    pub(crate) const fn of_span(Span { file, start, end }: Span) -> Self {
+        Self { value: 0, start, end, value_bytes: 0, step: 0, size: 0, file, is_virtual: false }
+    }
+
+    /// The whole of a virtual register in the general file. Number them densely from 0.
+    pub const fn value(index: u32, bytes: u16) -> Self {
+        let whole = Self::of_span(Span { file: 0, start: 0, end: bytes as u32 });
+        Self { value: index, value_bytes: bytes, is_virtual: true, ..whole }
+    }
+
+    /// This virtual register, living in the same file as `register`.
+    #[must_use]
+    pub const fn in_file_of(self, register: Self) -> Self {
+        Self { file: register.file, ..self }
+    }
+
+    /// These bytes, counted from the start of this place. A physical range may run on into the
+    /// next registers.
+    #[must_use]
+    pub const fn bytes(self, range: Range<u32>) -> Self {
+        let (start, end) =
+            (self.start.saturating_add(range.start), self.start.saturating_add(range.end));
+        Self { start, end, step: 0, size: 0, ..self }
+    }
+
+    /// Within this place, `size` bytes at every `step` bytes.
+    #[must_use]
+    pub const fn strided(self, step: u16, size: u16) -> Self {
+        if step == 0 || size == 0 || self.start >= self.end {
+            return Self { end: self.start, ..self };
+        }
+        let last = self.end - 1 - (self.end - 1 - self.start) % step as u32;
+        let step = if size < step && last > self.start { step } else { 0 };
+        Self {
+            end: last.saturating_add(size as u32),
+            step,
+            size: if step == 0 { 0 } else { size },
+            ..self
+        }
+    }
+
+    /// The number of the virtual register, if it is one.
+    pub const fn value_index(&self) -> Option<u32> {
+        if self.is_virtual { Some(self.value) } else { None }
+    }
+
+    /// The whole virtual register that this is a part of.
+    pub(crate) const fn whole_value(self) -> Self {
+        Self::value(self.value, self.value_bytes).in_file_of(self)
+    }
+
+    pub(crate) fn overlaps(&self, span: &Span) -> bool {
+        !self.is_virtual && self.file == span.file && self.start < span.end && span.start < self.end
+    }
+
+    /// Calls `visit` with each cell and the bytes touched in it, in rising order.
+    #[inline(always)]
+    pub(crate) fn for_each_cell(&self, mut visit: impl FnMut(u32, u64)) {
+        let mut cell = self.start / CELL_BYTES;
+        let mut element = self.start;
+        loop {
+            let (low, high) = (cell * CELL_BYTES, (cell + 1) * CELL_BYTES);
+            let clip = |start: u32, end: u32| {
+                let (start, end) = (start.max(low), end.min(high));
+                low_bits(end - start) << (start - low)
+            };
+            let mut mask = 0;
+            if self.step == 0 {
+                mask = clip(self.start, self.end);
+            } else {
+                while element < high.min(self.end) {
+                    let end = element + u32::from(self.size);
+                    mask |= clip(element, end);
+                    if end > high {
+                        break;
+                    }
+                    element += u32::from(self.step);
+                }
+            }
+            if mask != 0 {
+                visit(cell, mask);
+            }
+            if high >= self.end {
+                return;
+            }
+            cell += 1;
+        }
+    }
+
+    /// As kernel text spells a physical place.
+    pub(crate) fn spell(&self, tables: &Tables) -> String {
+        let file = &tables.files[usize::from(self.file)];
+        if file.memory {
+            let whole = self.end - self.start == file.total_bytes();
+            let range =
+                if whole { String::new() } else { format!("[{}:{}]", self.start, self.end) };
+            return format!("{} memory{range}", file.name);
+        }
+        let number = self.start / file.bytes;
+        let first = number * file.bytes;
+        format!("{}{number}[{}:{}]", file.name, self.start - first, self.end - first)
+    }
+}

@@ -1,0 +1,81 @@
+//! An instruction scheduler generated from declarative machine descriptions.
+//!
+//! Fill a [`Block`], or implement [`Instructions`] on your own, and hand it to a [`Scheduler`].
+//! [`check`] confirms any order, independently of how it was found. All cycles are modelled.
+//!
+//! ```
+//! use gensched::machines::gen7;
+//! use gensched::{Options, Scheduler, block, check};
+//!
+//! let block = block! { gen7 simd 8;
+//!     r2 = ADD(8) r1, 1;
+//!     r3 = MUL(8) r2, r2;
+//!     r4 = UNTYPED_READ(8) r5;
+//! };
+//! let mut scheduler = Scheduler::new(&gen7::MACHINE);
+//! let schedule = scheduler.schedule(&block, &Options::new())?;
+//! assert_eq!((schedule.cycles_before(), schedule.cycles_after()), (185, 161));
+//! check(&gen7::MACHINE, &block, schedule.order())?;
+//! # Ok::<(), gensched::Error>(())
+//! ```
+
+#![warn(missing_docs)]
+// Reports and comparisons are reached from the command line only.
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
+
+mod check;
+#[cfg(feature = "cli")]
+mod cli;
+mod error;
+mod graph;
+mod ir;
+mod limits;
+mod machine;
+mod schedule;
+mod syntax;
+
+pub use check::check;
+pub use error::Error;
+pub use ir::{Block, Blocks, Instruction, Instructions, Kernel, Operand, Place};
+pub use machine::{AnyOpcode, Machine, MachineOpcode};
+pub use schedule::{Options, Schedule, Scheduler, Step, Strategy};
+
+/// The built-in machines: a module for each file in `machine/`.
+pub mod machines {
+    include!(concat!(env!("OUT_DIR"), "/modules.rs"));
+}
+
+include!(concat!(env!("OUT_DIR"), "/macro.rs"));
+
+/// Writes a [`Block`] in the notation of kernel text, with typed opcodes and registers.
+///
+/// The machine's module comes first, then optionally the dispatch width. `%x` is the Rust
+/// variable `x`, which holds a [`Place`].
+///
+/// ```
+/// use gensched::machines::gen7;
+/// use gensched::{Instructions, Place, block};
+///
+/// let x = Place::value(0, 64);
+/// let block = block! { gen7 simd 16;
+///     %x, f0[0:2] = CMP(16) r2[0:64], 0;
+///     r6[0:64] = MOV(16) %x if f0[0:2];
+/// };
+/// assert_eq!(block.instruction(1).opcode(), gen7::Opcode::Mov);
+/// ```
+#[macro_export]
+macro_rules! block {
+    ($($text:tt)*) => { $crate::__private::block!($crate, $($text)*) };
+}
+
+/// For generated code, the `gensched` binary and this project's tests. Not a stable interface.
+#[doc(hidden)]
+pub mod __private {
+    #[cfg(feature = "cli")]
+    pub use crate::cli::main;
+    pub use crate::ir::register;
+    pub use crate::machine::{Description, opcode};
+    pub use crate::syntax::{Listing, Syntax};
+    pub use sched_desc::tables;
+    pub use sched_macros::{block, machine};
+}

@@ -1,0 +1,17 @@
+//! Sizes past which input is refused, so that time and memory stay bounded.
+
+pub const FILE_BYTES: usize = 128 << 20;
+pub const FILE_INSTRUCTIONS: usize = 2_000_000;
+pub const FILE_OPERANDS: usize = 6_000_000;
+/// Blocks and kernels together.
+pub const FILE_BLOCKS: usize = 250_000;
+pub const FILE_VALUES: usize = 2_000_000;
+pub const BLOCK_INSTRUCTIONS: usize = 1_000_000;
+/// The 64-byte pieces that all the operands of a block cover.
+pub const BLOCK_CELLS: usize = 8_000_000;
+pub const BLOCK_EDGES: usize = 8_000_000;
+/// A block's cycles if nothing overlapped. Keeps every sum of times within an `i32`.
+pub const BLOCK_CYCLES: i64 = 500_000_000;
+pub const VALUE_INDEX: u32 = 1 << 24;
+pub const VALUE_BYTES: u32 = u16::MAX as u32;
+pub const WIDTH: u32 = 1024;

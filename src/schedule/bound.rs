@@ -1,0 +1,126 @@
+//! Lower bounds on the cycles of a block.
+
+use std::collections::BinaryHeap;
+
+use sched_desc::tables::{MAX_UNITS, Tables};
+
+use crate::graph::Graph;
+
+/// An instruction as the bounds see it.
+#[derive(Clone, Copy)]
+pub struct Job {
+    /// The earliest that it can issue.
+    pub head: i32,
+    /// The cycles for which nothing else can.
+    pub length: i32,
+    /// The least time from its issue to the end.
+    pub tail: i32,
+}
+
+#[derive(Default)]
+pub struct Bounds {
+    pub heads: Vec<i32>,
+    pub tails: Vec<i32>,
+    pub relaxation: Preemptive,
+}
+
+impl Bounds {
+    /// Finds the tails, and returns the bound from the critical path and the total work.
+    pub fn quick(&mut self, tables: &Tables, graph: &Graph) -> i32 {
+        self.tails.clear();
+        self.tails.resize(graph.len(), 0);
+        let (mut path, mut work, mut least_rest) = (0, 0, i32::MAX);
+        for (at, node) in graph.nodes.iter().enumerate().rev() {
+            let onward = graph.successors(at as u32).iter();
+            let tail = onward
+                .map(|edge| edge.delay + self.tails[edge.node as usize])
+                .fold(node.drain, i32::max);
+            self.tails[at] = tail;
+            (path, work, least_rest) =
+                (path.max(tail), work + node.issue, least_rest.min(tail - node.issue));
+        }
+        let units = unit_bound(tables, graph, 0..graph.len() as u32);
+        match graph.narrowed || graph.len() == 0 {
+            true => work.max(units),
+            false => path.max(work + least_rest).max(units),
+        }
+    }
+
+    pub fn find_heads(&mut self, graph: &Graph) {
+        self.heads.clear();
+        for at in 0..graph.len() as u32 {
+            let arrivals = graph
+                .predecessors(at)
+                .iter()
+                .map(|edge| self.heads[edge.node as usize] + edge.delay);
+            self.heads.push(arrivals.fold(0, i32::max));
+        }
+    }
+
+    /// The bound from [`Preemptive`]. Needs the tails.
+    pub fn tight(&mut self, graph: &Graph) -> i32 {
+        if graph.narrowed {
+            return 0;
+        }
+        self.find_heads(graph);
+        let times = self.heads.iter().zip(&self.tails);
+        let job = |(node, (&head, &tail)): (&crate::graph::Node, _)| Job {
+            head,
+            length: node.issue,
+            tail,
+        };
+        self.relaxation.finish(graph.nodes.iter().zip(times).map(job))
+    }
+}
+
+/// The cycles for which `nodes` keep the busiest kind of unit occupied.
+pub fn unit_bound(tables: &Tables, graph: &Graph, nodes: impl Iterator<Item = u32>) -> i32 {
+    if tables.units.is_empty() {
+        return 0;
+    }
+    let mut demand = [(0u64, 1u64); MAX_UNITS];
+    for node in nodes {
+        for hold in tables.families[usize::from(graph.node(node).family)].holds.iter() {
+            let (cycles, units) = &mut demand[usize::from(hold.first)];
+            *cycles += u64::from(hold.count) * u64::from(hold.cycles);
+            *units = u64::from(hold.end - hold.first);
+        }
+    }
+    demand.iter().map(|&(cycles, units)| cycles.div_ceil(units) as i32).max().unwrap_or(0)
+}
+
+/// The best schedule if an issue could be interrupted (Jackson's rule). No real order beats it.
+#[derive(Default)]
+pub struct Preemptive {
+    jobs: Vec<Job>,
+    /// The time after each job's issue, above the cycles it still needs.
+    running: BinaryHeap<u64>,
+}
+
+impl Preemptive {
+    pub fn finish(&mut self, jobs: impl Iterator<Item = Job>) -> i32 {
+        self.jobs.clear();
+        self.jobs.extend(jobs);
+        self.jobs.sort_unstable_by_key(|job| job.head);
+        self.running.clear();
+        let (mut now, mut bound) = (0, 0);
+        let end = Job { head: i32::MAX, length: 0, tail: 0 };
+        for job in self.jobs.iter().chain([&end]) {
+            while now < job.head
+                && let Some(mut top) = self.running.peek_mut()
+            {
+                let (rest, left) = ((*top >> 32) as i32, *top as i32);
+                if left > job.head - now {
+                    *top -= (job.head - now) as u64;
+                    break;
+                }
+                now += left;
+                bound = bound.max(now + rest);
+                std::collections::binary_heap::PeekMut::pop(top);
+            }
+            now = now.max(job.head);
+            self.running.push(((job.tail - job.length) as u64) << 32 | job.length as u64);
+        }
+        bound
+    }
+}

@@ -1,0 +1,46 @@
+//! The timing model: one thread, in order, with issue slots and units.
+
+use sched_desc::tables::{MAX_UNITS, Tables};
+
+use crate::graph::{Graph, Node};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Clock {
+    /// The earliest cycle at which anything may issue.
+    pub now: i32,
+    /// When the last result so far arrives.
+    pub end: i32,
+    /// When each unit is free. Those of one kind are in rising order.
+    pub units: [i32; MAX_UNITS],
+    /// The adjacency rules that the latest instruction comes first in.
+    pub leads: u8,
+}
+
+impl Clock {
+    /// When `node` could issue next, if its operands are there at `ready`.
+    #[inline]
+    pub fn start(&self, tables: &Tables, graph: &Graph, node: &Node, ready: i32) -> i32 {
+        let padding = if self.leads & node.follows != 0 { graph.filler.issue } else { 0 };
+        let mut start = ready.max(self.now + padding);
+        if !tables.units.is_empty() {
+            for hold in tables.families[usize::from(node.family)].holds.iter() {
+                start = start.max(self.units[usize::from(hold.first + hold.count - 1)]);
+            }
+        }
+        start
+    }
+
+    #[inline]
+    pub fn issue(&mut self, tables: &Tables, node: &Node, start: i32) {
+        self.now = start + node.issue;
+        self.end = self.end.max(start + node.drain);
+        self.leads = if node.is(Node::MARKER) { self.leads } else { node.leads };
+        if !tables.units.is_empty() {
+            for hold in tables.families[usize::from(node.family)].holds.iter() {
+                let pool = &mut self.units[usize::from(hold.first)..usize::from(hold.end)];
+                pool[..usize::from(hold.count)].fill(start + i32::from(hold.cycles));
+                pool.sort_unstable();
+            }
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! The list-scheduling core. It keeps dependences and groups; a [`Rule`] makes every choice.
+
+use crate::graph::{Edge, Graph, Node};
+
+pub const DOWN: bool = false;
+pub const UP: bool = true;
+
+/// A priority rule. It is offered only the leading node of each group.
+pub trait Rule {
+    /// `node` has become free to go. Its operands are there at `ready`.
+    fn offer(&mut self, node: u32, ready: i32);
+
+    /// Takes one of the nodes offered. `None` only if there is none.
+    fn pick(&mut self) -> Option<u32>;
+
+    /// `node` comes next. Returns when it issues, or 0 if the rule keeps no time.
+    fn place(&mut self, _node: u32, _ready: i32) -> i32 {
+        0
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Waiting {
+    edges: u32,
+    ready: i32,
+}
+
+#[derive(Default)]
+pub struct Core {
+    waiting: Vec<Waiting>,
+    /// The node by which each node's group is entered. Filled only if there are groups.
+    leaders: Vec<u32>,
+}
+
+/// The edges that lead on from `node` in the given direction.
+#[inline(always)]
+pub fn onward<const IS_UP: bool>(graph: &Graph, node: u32) -> &[Edge] {
+    if IS_UP { graph.predecessors(node) } else { graph.successors(node) }
+}
+
+/// The member of its group that comes after `node` in the given direction.
+#[inline(always)]
+pub fn next_in_group<const IS_UP: bool>(graph: &Graph, node: u32) -> Option<u32> {
+    match IS_UP {
+        true => graph.node(node).is(Node::JOINED).then(|| node - 1),
+        false => graph.joins_next(node).then_some(node + 1),
+    }
+}
+
+/// `leader` and the rest of its group.
+#[inline(always)]
+pub fn group<const IS_UP: bool>(graph: &Graph, leader: u32) -> impl Iterator<Item = u32> + Clone {
+    std::iter::successors(Some(leader), |&node| next_in_group::<IS_UP>(graph, node))
+}
+
+/// For each node, the member by which its group is entered.
+pub fn find_leaders<const IS_UP: bool>(graph: &Graph, leaders: &mut Vec<u32>) {
+    let count = graph.len() as u32;
+    leaders.clear();
+    leaders.extend(0..count);
+    for step in 0..count {
+        let node = if IS_UP { count - 1 - step } else { step };
+        if let Some(next) = next_in_group::<IS_UP>(graph, node) {
+            leaders[next as usize] = leaders[node as usize];
+        }
+    }
+}
+
+impl Core {
+    /// Fills `order` with every node, first to last, whichever way it was found.
+    ///
+    /// Going up, time runs backwards from the end of the block, to the end of each issue.
+    pub fn run<const IS_UP: bool>(
+        &mut self,
+        graph: &Graph,
+        rule: &mut impl Rule,
+        order: &mut Vec<u32>,
+    ) {
+        let grouped = graph.has(Node::JOINED);
+        self.count_edges::<IS_UP>(graph, grouped);
+        for (node, waiting) in (0..).zip(&self.waiting) {
+            if waiting.edges == 0 {
+                rule.offer(node, waiting.ready);
+            }
+        }
+        order.clear();
+        while let Some(mut node) = rule.pick() {
+            loop {
+                order.push(node);
+                let start = rule.place(node, self.waiting[node as usize].ready);
+                for edge in onward::<IS_UP>(graph, node) {
+                    let shift = if IS_UP {
+                        graph.node(node).issue - graph.node(edge.node).issue
+                    } else {
+                        0
+                    };
+                    let other = &mut self.waiting[edge.node as usize];
+                    other.ready = other.ready.max(start + edge.delay + shift);
+                    let leader = if grouped { self.leaders[edge.node as usize] } else { edge.node };
+                    let waiting = &mut self.waiting[leader as usize];
+                    waiting.edges = waiting.edges.wrapping_sub(1);
+                    if waiting.edges == 0 {
+                        rule.offer(leader, waiting.ready);
+                    }
+                }
+                match next_in_group::<IS_UP>(graph, node).filter(|_| grouped) {
+                    Some(next) => node = next,
+                    None => break,
+                }
+            }
+        }
+        if IS_UP {
+            order.reverse();
+        }
+    }
+
+    /// A leader waits for the edges into its whole group. Those inside it come too late to count.
+    fn count_edges<const IS_UP: bool>(&mut self, graph: &Graph, grouped: bool) {
+        let incoming =
+            |node: u32| if IS_UP { graph.successors(node) } else { graph.predecessors(node) };
+        self.waiting.clear();
+        self.waiting.extend((0..).zip(&graph.nodes).map(|(at, node)| Waiting {
+            edges: incoming(at).len() as u32,
+            ready: if IS_UP { node.drain - node.issue } else { 0 },
+        }));
+        if !grouped {
+            return;
+        }
+        find_leaders::<IS_UP>(graph, &mut self.leaders);
+        for (node, &leader) in (0..).zip(&self.leaders).filter(|(node, leader)| node != *leader) {
+            let outside =
+                incoming(node).iter().filter(|edge| self.leaders[edge.node as usize] != leader);
+            self.waiting[leader as usize].edges += outside.count() as u32;
+            self.waiting[node as usize].edges = u32::MAX;
+        }
+    }
+}

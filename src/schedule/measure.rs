@@ -1,0 +1,28 @@
+//! The cycles of an order.
+
+use sched_desc::tables::Tables;
+
+use super::clock::Clock;
+use crate::graph::{Graph, NONE};
+
+/// Stands for a filler in a sequence of nodes.
+pub const FILLER: u32 = NONE;
+
+/// The cycles of a padded sequence. Leaves each node's issue cycle in `starts`.
+pub fn cycles(tables: &Tables, graph: &Graph, sequence: &[u32], starts: &mut Vec<i32>) -> i32 {
+    starts.clear();
+    starts.resize(graph.len(), 0);
+    let mut clock = Clock::default();
+    for &at in sequence {
+        let Some(node) = graph.nodes.get(at as usize) else {
+            clock.issue(tables, &graph.filler, clock.start(tables, graph, &graph.filler, 0));
+            continue;
+        };
+        let arrivals =
+            graph.predecessors(at).iter().map(|edge| starts[edge.node as usize] + edge.delay);
+        let start = clock.start(tables, graph, node, arrivals.fold(0, i32::max));
+        clock.issue(tables, node, start);
+        starts[at as usize] = start;
+    }
+    clock.end
+}

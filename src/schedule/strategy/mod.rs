@@ -1,0 +1,60 @@
+//! Priority rules for the list-scheduling core.
+
+pub mod critical_path;
+pub mod read_distance;
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+/// Nodes whose operands are still on their way, soonest first.
+#[derive(Default)]
+pub struct Pending(BinaryHeap<Reverse<u64>>);
+
+impl Pending {
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    #[inline]
+    pub fn push(&mut self, node: u32, ready: i32) {
+        self.0.push(Reverse((ready as u64) << 32 | u64::from(node)));
+    }
+
+    #[inline]
+    pub fn soonest(&self) -> Option<i32> {
+        self.0.peek().map(|Reverse(key)| (key >> 32) as i32)
+    }
+
+    /// A node that is ready by `now`.
+    #[inline]
+    pub fn pop_ready(&mut self, now: i32) -> Option<u32> {
+        self.soonest().filter(|&ready| ready <= now)?;
+        self.0.pop().map(|Reverse(key)| key as u32)
+    }
+}
+
+/// Nodes by priority, highest first. Ties keep the source order, in either direction.
+#[derive(Default)]
+pub struct Ranked(BinaryHeap<u64>);
+
+impl Ranked {
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    #[inline]
+    pub fn push<const IS_UP: bool>(&mut self, node: u32, priority: i32) {
+        let biased = (priority ^ i32::MIN) as u32;
+        self.0.push(u64::from(biased) << 32 | u64::from(if IS_UP { node } else { !node }));
+    }
+
+    #[inline]
+    pub fn pop<const IS_UP: bool>(&mut self) -> Option<u32> {
+        self.0.pop().map(|key| if IS_UP { key as u32 } else { !(key as u32) })
+    }
+}

@@ -1,0 +1,130 @@
+//! What every reader does: gathers instructions into blocks and kernels, within the limits.
+
+use std::ops::Range;
+
+use super::{Line, ListedBlock, ListedKernel, Listing, Syntax};
+use crate::ir::effects::validate;
+use crate::{AnyOpcode, Block, Error, Instruction, Kernel, Machine, Operand, limits};
+
+pub struct Collector<'t> {
+    pub listing: Listing<'t>,
+    /// Those of the instruction being read.
+    pub operands: Vec<Operand>,
+    instruction_count: usize,
+    operand_count: usize,
+    block_count: usize,
+}
+
+impl<'t> Collector<'t> {
+    pub fn new(text: &'t str, syntax: Syntax) -> Self {
+        let listing =
+            Listing { text, syntax, kernels: Vec::new(), cuts: Vec::new(), warnings: Vec::new() };
+        Self {
+            listing,
+            operands: Vec::new(),
+            instruction_count: 0,
+            operand_count: 0,
+            block_count: 0,
+        }
+    }
+
+    pub fn text(&self) -> &'t str {
+        self.listing.text
+    }
+
+    /// Where a slice of the text lies in it.
+    pub fn range(&self, piece: &str) -> Range<usize> {
+        let start = piece.as_ptr().addr().wrapping_sub(self.text().as_ptr().addr());
+        let start = start.min(self.text().len());
+        start..start + piece.len()
+    }
+
+    /// An error at a slice of the text.
+    #[cold]
+    pub fn error(&self, at: &str, cause: impl Into<String>) -> Error {
+        Error::in_text(self.text(), self.range(at).start, cause)
+    }
+
+    fn within(&self, count: usize, limit: usize, what: &str, at: &str) -> Result<(), Error> {
+        match count <= limit {
+            true => Ok(()),
+            false => Err(self.error(at, format!("a file may hold at most {limit} {what}"))),
+        }
+    }
+
+    pub fn begin_kernel(&mut self, name: &'t str, machine: Machine) -> Result<(), Error> {
+        self.block_count += 1;
+        self.within(self.block_count, limits::FILE_BLOCKS, "blocks and kernels", name)?;
+        let (kernel, blocks, values) = (Kernel::new(), Vec::new(), Vec::new());
+        self.listing.kernels.push(ListedKernel { name, machine, kernel, blocks, values });
+        Ok(())
+    }
+
+    pub fn begin_block(&mut self, name: &'t str, dispatch_width: u16) -> Result<(), Error> {
+        self.block_count += 1;
+        self.within(self.block_count, limits::FILE_BLOCKS, "blocks and kernels", name)?;
+        let Some(kernel) = self.listing.kernels.last_mut() else {
+            return Err(self.error(name, "a block must follow a `kernel NAME simd WIDTH` line"));
+        };
+        kernel.kernel.push(Block::new().with_dispatch_width(dispatch_width), []);
+        kernel.blocks.push(ListedBlock { name, lines: Vec::new(), hoisted: Vec::new() });
+        Ok(())
+    }
+
+    pub fn count_operand(&mut self, at: &str) -> Result<(), Error> {
+        self.operand_count += 1;
+        self.within(self.operand_count, limits::FILE_OPERANDS, "operands", at)
+    }
+
+    /// Adds an operand, spelled at `at`, to the instruction being read.
+    #[inline]
+    pub fn operand(&mut self, machine: &Machine, operand: Operand, at: &str) -> Result<(), Error> {
+        validate(machine.tables(), &operand.place).map_err(|cause| self.error(at, cause))?;
+        self.operands.push(operand);
+        self.count_operand(at)
+    }
+
+    /// Ends the instruction being read. `line` is the text around `code` that moves with it.
+    pub fn push(
+        &mut self,
+        instruction: Instruction<AnyOpcode>,
+        code: &str,
+        line: &str,
+    ) -> Result<(), Error> {
+        self.instruction_count += 1;
+        self.within(self.instruction_count, limits::FILE_INSTRUCTIONS, "instructions", code)?;
+        let (code_range, line) = (self.range(code), self.range(line));
+        let kernel = self.listing.kernels.last_mut();
+        let open =
+            kernel.and_then(|kernel| kernel.kernel.blocks.last_mut().zip(kernel.blocks.last_mut()));
+        let Some(((block, _), listed)) = open else {
+            return Err(self.error(code, "an instruction must follow a `block NAME` line"));
+        };
+        block.push(instruction, self.operands.drain(..));
+        listed.lines.push(Line {
+            start: listed.lines.last().map_or(line.start as u32, |previous| previous.end),
+            code_start: code_range.start as u32,
+            code_end: code_range.end as u32,
+            end: line.end as u32,
+        });
+        Ok(())
+    }
+
+    /// Leaves this text out of the output. Calls come in the order of the text.
+    pub fn cut(&mut self, piece: &str) {
+        let range = self.range(piece);
+        self.listing.cuts.push(range);
+    }
+
+    /// Moves earlier text to the top of the current block, which must not be empty.
+    pub fn hoist(&mut self, piece: &str) {
+        let range = self.range(piece);
+        if let Some(block) =
+            self.listing.kernels.last_mut().and_then(|kernel| kernel.blocks.last_mut())
+            && block.lines.len() > 1
+        {
+            block.hoisted.push(range.clone());
+            self.listing.cuts.push(range);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Recovers the order that one listing gives another's instructions, and has it checked.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+
+use super::{ListedKernel, Listing};
+use crate::error::quoted;
+use crate::ir::effects::is_spare_filler;
+use crate::{Blocks, Error, Instructions, Step, check};
+
+impl Listing<'_> {
+    /// Confirms that `after` is a legal reordering. Positions in the error are in `after`.
+    pub fn verify(&self, after: &Listing<'_>) -> Result<(), Error> {
+        if self.kernels.len() != after.kernels.len() {
+            let (old, new) = (self.kernels.len(), after.kernels.len());
+            return Err(Error::general(format!("it holds {new} kernels, and the original {old}")));
+        }
+        for (index, (old, new)) in self.kernels.iter().zip(&after.kernels).enumerate() {
+            if let Some(what) = difference(old, new) {
+                return Err(Error::general(format!(
+                    "kernel {}: its {what} from the original",
+                    quoted(old.name)
+                )));
+            }
+            (0..old.blocks.len()).try_for_each(|block| self.verify_block(after, index, block))?;
+        }
+        Ok(())
+    }
+
+    /// What makes two lines the same instruction.
+    fn identity(&self, kernel: usize, block: usize, index: usize) -> String {
+        self.code(kernel, block, index).split_whitespace().collect()
+    }
+
+    fn verify_block(&self, after: &Listing<'_>, kernel: usize, block: usize) -> Result<(), Error> {
+        let machine = &self.kernels[kernel].machine;
+        let (old, new) =
+            (self.kernels[kernel].kernel.block(block), after.kernels[kernel].kernel.block(block));
+        let mut unclaimed: FxHashMap<String, VecDeque<usize>> = FxHashMap::default();
+        for index in
+            (0..old.instruction_count()).filter(|&at| !is_spare_filler(machine.tables(), old, at))
+        {
+            unclaimed.entry(self.identity(kernel, block, index)).or_default().push_back(index);
+        }
+        let mut order = Vec::new();
+        for index in 0..new.instruction_count() {
+            if is_spare_filler(machine.tables(), new, index) {
+                order.push(Step::Filler);
+                continue;
+            }
+            let original = unclaimed
+                .get_mut(&after.identity(kernel, block, index))
+                .and_then(VecDeque::pop_front);
+            order.push(Step::Instruction(original.ok_or_else(|| {
+                let cause = format!(
+                    "{} is not in the original block",
+                    quoted(after.code(kernel, block, index))
+                );
+                after.error_at(kernel, block, index, cause)
+            })?));
+        }
+        check(machine, old, &order).map_err(|error| {
+            let Some((moved, cause)) = self.restate(kernel, block, &error) else { return error };
+            match order.iter().position(|step| *step == Step::Instruction(moved)) {
+                Some(index) => after.error_at(kernel, block, index, cause),
+                None => Error::general(format!(
+                    "block {}: {cause}",
+                    quoted(self.kernels[kernel].blocks[block].name)
+                )),
+            }
+        })
+    }
+}
+
+/// Anything but instructions that is not the same in both.
+fn difference(old: &ListedKernel<'_>, new: &ListedKernel<'_>) -> Option<&'static str> {
+    fn values<'t>(kernel: &ListedKernel<'t>) -> FxHashMap<&'t str, (u16, u8)> {
+        kernel
+            .values
+            .iter()
+            .map(|value| (value.name, (value.place.value_bytes, value.place.file)))
+            .collect()
+    }
+    let same_block = |at: usize| {
+        old.blocks[at].name == new.blocks[at].name
+            && old.kernel.successors(at).eq(new.kernel.successors(at))
+            && old.kernel.block(at).dispatch_width() == new.kernel.block(at).dispatch_width()
+    };
+    if old.machine != new.machine {
+        Some("machine differs")
+    } else if old.blocks.len() != new.blocks.len() || !(0..old.blocks.len()).all(same_block) {
+        Some("blocks differ")
+    } else {
+        (values(old) != values(new)).then_some("values differ")
+    }
+}

@@ -1,0 +1,134 @@
+//! Text in and out. Readers only turn text into table look-ups; the writer reorders whole lines.
+
+mod collector;
+mod compare;
+mod kernel_text;
+mod writer;
+
+use std::ops::Range;
+
+use crate::error::{Fault, quoted};
+use crate::{Error, Kernel, Machine, Place, limits};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Syntax {
+    /// Kernel text (.sched)
+    Sched,
+}
+
+/// A parsed file, which still knows where each instruction stands in the text.
+pub struct Listing<'t> {
+    text: &'t str,
+    syntax: Syntax,
+    pub kernels: Vec<ListedKernel<'t>>,
+    /// Text that is not copied with the line it stands in. Sorted.
+    cuts: Vec<Range<usize>>,
+    /// What the user must know before using the output.
+    pub warnings: Vec<String>,
+}
+
+pub struct ListedKernel<'t> {
+    pub name: &'t str,
+    pub machine: Machine,
+    pub kernel: Kernel,
+    pub(crate) blocks: Vec<ListedBlock<'t>>,
+    pub(crate) values: Vec<ListedValue<'t>>,
+}
+
+pub(crate) struct ListedBlock<'t> {
+    pub name: &'t str,
+    pub lines: Vec<Line>,
+    /// Declarations from among its instructions. They are written before all of them.
+    hoisted: Vec<Range<usize>>,
+}
+
+pub(crate) struct ListedValue<'t> {
+    pub name: &'t str,
+    pub place: Place,
+    pub declaration: Range<usize>,
+}
+
+/// The text that moves with an instruction: the comments above it, and its own line.
+#[derive(Clone, Copy)]
+pub(crate) struct Line {
+    start: u32,
+    code_start: u32,
+    code_end: u32,
+    end: u32,
+}
+
+impl Line {
+    pub fn code(&self) -> Range<usize> {
+        self.code_start as usize..self.code_end as usize
+    }
+}
+
+impl<'t> Listing<'t> {
+    /// `machine` overrides the one that the text names.
+    pub fn parse(text: &'t str, syntax: Syntax, machine: Option<&Machine>) -> Result<Self, Error> {
+        if text.len() > limits::FILE_BYTES {
+            return Err(Error::general(format!(
+                "a file may be at most {} MiB",
+                limits::FILE_BYTES >> 20
+            )));
+        }
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        let mut collector = collector::Collector::new(text, syntax);
+        match syntax {
+            Syntax::Sched => kernel_text::read(&mut collector, machine)?,
+        }
+        Ok(collector.listing)
+    }
+
+    pub fn code(&self, kernel: usize, block: usize, instruction: usize) -> &'t str {
+        &self.text[self.kernels[kernel].blocks[block].lines[instruction].code()]
+    }
+
+    /// As kernel text spells it.
+    pub(crate) fn spell(&self, kernel: usize, place: &Place) -> String {
+        let kernel = &self.kernels[kernel];
+        match place.value_index() {
+            Some(value) => {
+                format!("{}[{}:{}]", kernel.values[value as usize].name, place.start, place.end)
+            }
+            None => place.spell(kernel.machine.tables()),
+        }
+    }
+
+    /// Restates an error about a kernel's blocks in terms of the text.
+    pub fn locate(&self, kernel: usize, error: Error) -> Error {
+        let Fault::InBlock { index: block, error: inner } = &*error.0 else { return error };
+        match self.restate(kernel, *block, inner) {
+            Some((index, cause)) => self.error_at(kernel, *block, index, cause),
+            None => error,
+        }
+    }
+
+    fn error_at(&self, kernel: usize, block: usize, instruction: usize, cause: String) -> Error {
+        Error::in_text(
+            self.text,
+            self.kernels[kernel].blocks[block].lines[instruction].code().start,
+            cause,
+        )
+    }
+
+    /// The instruction at fault, and the cause.
+    fn restate(&self, kernel: usize, block: usize, error: &Error) -> Option<(usize, String)> {
+        let code = |index: usize| quoted(self.code(kernel, block, index));
+        match &*error.0 {
+            Fault::Instruction { index, cause } => {
+                Some((*index, format!("{}: {cause}", code(*index))))
+            }
+            Fault::Order { moved, relation, other, reason, shared } => {
+                let shared = shared.map(|place| format!(" {}", self.spell(kernel, &place)));
+                let (first, second) = (code(*moved), code(*other));
+                Some((
+                    *moved,
+                    format!("{first} {relation} {second}: {reason}{}", shared.unwrap_or_default()),
+                ))
+            }
+            _ => None,
+        }
+    }
+}
