@@ -32,6 +32,7 @@ mod ir;
 mod limits;
 mod machine;
 mod schedule;
+#[allow(missing_docs, reason = "reached only through `__private`")]
 mod syntax;
 
 pub use check::check;
@@ -73,6 +74,7 @@ macro_rules! block {
 pub mod __private {
     #[cfg(feature = "cli")]
     pub use crate::cli::main;
+    pub use crate::graph::dependences;
     pub use crate::ir::register;
     pub use crate::machine::{Description, opcode};
     pub use crate::syntax::{Listing, Syntax};

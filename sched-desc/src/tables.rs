@@ -66,8 +66,9 @@ table_types! {
         bypasses: List<Bypass>,
         opcodes: List<Opcode>,
         filler: Option<u16>,
-        /// For each adjacency rule, how many registers the follower must write for it to apply.
-        adjacency_registers: List<u8>,
+        /// For each adjacency rule, the least destination that it applies to, counted from the
+        /// start of its first register.
+        adjacency_bytes: List<u32>,
         /// Fewest registers first.
         modes: List<Mode>,
         assembly: Assembly,

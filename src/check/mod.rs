@@ -139,7 +139,9 @@ impl<'m> Facts<'m> {
                 Step::Filler => {}
                 Step::Instruction(index) => match seen.get_mut(index) {
                     None => {
-                        return Err(Error::general(format!("the block has no instruction {index}")));
+                        return Err(Error::general(format!(
+                            "the block has no instruction {index}"
+                        )));
                     }
                     Some(true) => return Err(Error::at_instruction(index, "it appears twice")),
                     Some(seen) => *seen = true,

@@ -13,9 +13,16 @@ pub(super) fn run(arguments: &ScheduleArguments) -> Result<(), Failure> {
     let machine = arguments.reading.machine()?;
     let destinations = output::destinations(&arguments.inputs, arguments.output.as_deref())?;
     let mut statistics = Statistics::default();
+    let mut schedulers = Schedulers::default();
     let mut failures = Vec::new();
     for (input, destination) in arguments.inputs.iter().zip(&destinations) {
-        match schedule_file(input, destination.as_deref(), machine.as_ref(), arguments) {
+        match schedule_file(
+            input,
+            destination.as_deref(),
+            machine.as_ref(),
+            arguments,
+            &mut schedulers,
+        ) {
             Ok(rows) => rows.into_iter().for_each(|row| statistics.push(row)),
             Err(Failure(message)) => failures.push(message),
         }
@@ -36,6 +43,7 @@ fn schedule_file(
     destination: Option<&Path>,
     machine: Option<&Machine>,
     arguments: &ScheduleArguments,
+    schedulers: &mut Schedulers,
 ) -> Result<Vec<Row>, Failure> {
     let input = Input::read(path)?;
     let listing = input.parse(input.syntax(&arguments.reading, machine), machine)?;
@@ -46,8 +54,8 @@ fn schedule_file(
         let fail = |block, error: crate::Error| {
             input.failure(&listing.locate(index, error.in_block(block)))
         };
+        let scheduler = schedulers.for_machine(&listed.machine);
         let started = Instant::now();
-        let mut scheduler = Scheduler::new(&listed.machine);
         let each = blocks.clone().enumerate().map(|(at, block)| {
             scheduler.schedule(block, &options).cloned().map_err(|error| fail(at, error))
         });
@@ -65,4 +73,18 @@ fn schedule_file(
     }
     output::write(destination, &listing.render(|kernel, block| schedules[kernel][block].order()))?;
     Ok(rows)
+}
+
+/// A scheduler for each machine met so far, so that its memory serves many kernels.
+#[derive(Default)]
+pub struct Schedulers(Vec<(Machine, Scheduler)>);
+
+impl Schedulers {
+    pub fn for_machine(&mut self, machine: &Machine) -> &mut Scheduler {
+        let known = self.0.iter().position(|(other, _)| other == machine).unwrap_or_else(|| {
+            self.0.push((machine.clone(), Scheduler::new(machine)));
+            self.0.len() - 1
+        });
+        &mut self.0[known].1
+    }
 }

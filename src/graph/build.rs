@@ -1,27 +1,21 @@
 //! Builds the graph in one pass over the block.
 
-use sched_desc::tables::{Access, Barrier, Opcode, Tables, Trait};
+use sched_desc::tables::{Barrier, Opcode, Tables, Trait};
 
-use super::edges::{Edges, EffectEdges, Outgoing};
-use super::tracker::Tracker;
-use super::values::ValueIndex;
-use super::{Dependence, Graph, Kind, NONE, Node, SOFT, ValueAccess};
-use crate::ir::effects::{self, Effect, MixedFiles, Summary};
+use super::operands::Operands;
+use super::shortcut::Shortcut;
+use super::{Dependence, Graph, Kind, NONE, Node, SOFT};
+use crate::ir::effects::{self, Summary};
 use crate::machine::timing;
 use crate::{Error, Instruction, Instructions, MachineOpcode, limits};
 
 /// Room set aside for each instruction, so that most blocks of a size fit the same memory.
 const TYPICAL_EDGES: usize = 8;
 
-#[derive(Default)]
 pub struct Builder {
     pub graph: Graph,
-    pub value_index: ValueIndex,
-    tracker: Tracker,
-    edges: Edges,
-    /// The node's writes and clobbers, which must come after its reads.
-    deferred: Vec<Effect>,
-    ordinary_machine: bool,
+    operands: Operands,
+    shortcut: Shortcut,
     walk: Walk,
 }
 
@@ -33,24 +27,15 @@ struct Walk {
     in_sequence: bool,
     /// The latest message, and the lane at which a further part of it would start.
     last_message: Option<(u32, u32)>,
-    mixed: MixedFiles,
-    /// The result of an earlier walk, once it is known to matter.
-    known_mixed: Option<MixedFiles>,
-    /// Found among the effects of the node being added.
-    flags: u16,
-    resized_value: bool,
-    cells: usize,
     serial_cycles: i64,
 }
 
 impl Builder {
     pub fn new(tables: &Tables) -> Self {
-        let interlocked = tables.families.iter().all(|family| family.interlocked);
-        let mut builder = Self {
-            tracker: Tracker::new(tables),
-            ordinary_machine: interlocked && tables.bypasses.is_empty(),
-            ..Self::default()
-        };
+        let operands = Operands::new(tables);
+        let shortcut = Shortcut::new(tables, &operands.tracker);
+        let mut builder =
+            Self { graph: Graph::default(), operands, shortcut, walk: Walk::default() };
         if let Some(filler) = tables.filler {
             let instruction =
                 Instruction::new(crate::machine::opcode(tables.fingerprint, filler), 1);
@@ -63,11 +48,17 @@ impl Builder {
 
     /// Makes later builds record the reason for each edge.
     pub fn explain(&mut self) {
-        self.edges.reasons = Some(Vec::new());
+        self.graph.reasons = Some(Vec::new());
+        self.shortcut.close();
     }
 
     pub fn reasons(&self) -> &[Dependence] {
-        self.edges.reasons.as_deref().unwrap_or_default()
+        self.graph.reasons.as_deref().unwrap_or_default()
+    }
+
+    /// The block's own number for one of the caller's virtual registers.
+    pub fn value(&self, index: u32) -> Option<u32> {
+        self.operands.value_index.get(index)
     }
 
     pub fn build<B: Instructions>(&mut self, tables: &Tables, block: &B) -> Result<(), Error> {
@@ -90,47 +81,63 @@ impl Builder {
         let count = order.map_or(block.instruction_count(), <[u32]>::len);
         let mut known_mixed = None;
         loop {
-            self.clear(count, known_mixed);
+            self.operands.clear(&mut self.graph, known_mixed);
+            self.operands.tracker.reserve(count * TYPICAL_EDGES);
+            self.clear(count);
             for at in 0..count {
-                self.add(tables, block, order.map_or(at, |order| order[at] as usize))?;
+                let index = order.map_or(at, |order| order[at] as usize);
+                if known_mixed.is_some() || !self.add_ordinary(tables, block, index) {
+                    self.add(tables, block, index)?;
+                }
+                if (at % 256 == 255 || at + 1 == count)
+                    && let Some(cause) = self.excess()
+                {
+                    return Err(Error::at_instruction(index, cause));
+                }
             }
-            if known_mixed.is_some() || !self.walk.mixed.any() {
+            if known_mixed.is_some() || !self.operands.mixed.any() {
                 break;
             }
-            known_mixed = Some(self.walk.mixed);
+            known_mixed = Some(self.operands.mixed);
         }
         if self.walk.join_next {
             let cause = "it must be directly followed by another instruction, but ends its block";
             return Err(Error::at_instruction(count - 1, cause));
         }
-        self.graph.narrowed = self.tracker.narrowed;
-        self.graph.link_successors(self.edges.outgoing.iter().map(|outgoing| outgoing.count));
+        self.graph.narrowed = self.operands.tracker.narrowed;
         Ok(())
     }
 
-    fn clear(&mut self, count: usize, known_mixed: Option<MixedFiles>) {
+    fn clear(&mut self, count: usize) {
         let graph = &mut self.graph;
-        self.value_index.forget(&mut graph.values);
-        graph.value_accesses.clear();
         graph.nodes.clear();
         graph.nodes.reserve(count);
-        graph.predecessors.clear();
-        graph.predecessors.reserve(count * TYPICAL_EDGES);
-        graph.predecessor_starts.clear();
-        graph.predecessor_starts.reserve(count + 1);
-        graph.predecessor_starts.push(0);
+        graph.links.clear();
+        graph.links.reserve(count * TYPICAL_EDGES);
+        graph.link_starts.clear();
+        graph.link_starts.reserve(count + 1);
+        graph.link_starts.push(0);
+        graph.reasons.iter_mut().for_each(Vec::clear);
         graph.dummies.clear();
         graph.parted.clear();
         (graph.flags, graph.has_leaders) = (0, false);
-        self.tracker.clear();
-        self.tracker.reserve(count * TYPICAL_EDGES);
-        self.edges.outgoing.clear();
-        self.edges.outgoing.resize(count, Outgoing::default());
-        self.edges.reasons.iter_mut().for_each(Vec::clear);
-        self.walk = Walk { known_mixed, ..Walk::default() };
+        self.walk = Walk::default();
     }
 
     #[inline(always)]
+    fn add_ordinary<B: Instructions>(&mut self, tables: &Tables, block: &B, index: usize) -> bool {
+        let Self { graph, operands, shortcut, walk } = self;
+        let first_link = graph.links.len();
+        let node =
+            if walk.join_next { None } else { shortcut.add(tables, graph, operands, block, index) };
+        let Some(node) = node else { return false };
+        walk.in_sequence = false;
+        self.follow_barrier(tables, first_link);
+        self.push(node);
+        true
+    }
+
+    #[inline(never)]
     fn add<B: Instructions>(
         &mut self,
         tables: &Tables,
@@ -147,29 +154,8 @@ impl Builder {
             return Ok(());
         }
 
-        self.edges.first = self.graph.predecessors.len() as u32;
-        self.deferred.clear();
-        let summary = effects::for_each_effect(
-            tables,
-            block,
-            index,
-            opcode,
-            #[inline(always)]
-            |effect| match effect.access {
-                Access::Read | Access::MayRead => self.track(tables, effect, opcode.family),
-                Access::Write | Access::Clobber => self.deferred.push(effect),
-            },
-        )?;
-        for at in 0..self.deferred.len() {
-            let effect = self.deferred[at];
-            if self.walk.known_mixed.is_some_and(|mixed| mixed.pins(tables, &effect)) {
-                self.walk.flags |= Node::BARRIER;
-            }
-            self.walk.mixed.note_written(u64::from(!effect.place.is_virtual) << effect.place.file);
-            self.track(tables, effect, opcode.family);
-        }
-
-        let flags = std::mem::take(&mut self.walk.flags);
+        let first_link = self.graph.links.len();
+        let (summary, flags) = self.operands.add(tables, &mut self.graph, block, index, opcode)?;
         let mut node =
             timed_node(tables, opcode, &instruction, block.dispatch_width(), &summary, flags);
         node.instruction = index as u32;
@@ -177,108 +163,41 @@ impl Builder {
         if opcode.is(Trait::DelaySlot) {
             self.delay_slot(tables, block, &mut node);
         }
-        self.order_with_barriers(tables, &node, opcode);
-        self.walk.serial_cycles +=
-            i64::from(node.drain.max(node.latency) + i32::from(node.source_hold));
-        self.graph.flags |= node.flags;
-        self.graph.has_leaders |= node.leads != 0;
-        self.graph.predecessor_starts.push(self.graph.predecessors.len() as u32);
-        self.graph.nodes.push(node);
-        match self.fault(tables, &node) {
-            None => Ok(()),
-            Some(cause) => Err(Error::at_instruction(index, cause)),
+        match node.is(Node::BARRIER) {
+            true => self.close_region(opcode),
+            false => self.follow_barrier(tables, first_link),
         }
-    }
-
-    #[inline(always)]
-    fn fault(&self, tables: &Tables, node: &Node) -> Option<String> {
-        let in_slot = || {
-            let previous = &self.graph.nodes[self.graph.len() - 2];
-            tables.opcodes[usize::from(previous.opcode)].is(Trait::DelaySlot)
-        };
-        if self.walk.resized_value {
-            Some("a virtual register changes its size or file".into())
-        } else if node.is(Node::NO_INTERLOCK) && node.is(Node::JOINED) && in_slot() {
-            Some("a result without interlock cannot be waited for after a delay slot".into())
-        } else if self.walk.cells.max(self.tracker.size()) > limits::BLOCK_CELLS {
-            Some(format!(
-                "a block's operands may cover at most {} cells of 64 bytes",
-                limits::BLOCK_CELLS
-            ))
-        } else if self.graph.edge_count() > limits::BLOCK_EDGES {
-            Some(format!("a block may have at most {} dependences", limits::BLOCK_EDGES))
-        } else if self.walk.serial_cycles > limits::BLOCK_CYCLES {
-            Some(format!(
-                "a block's latencies may add up to at most {} cycles",
-                limits::BLOCK_CYCLES
-            ))
-        } else {
-            None
-        }
-    }
-
-    #[inline(always)]
-    fn track(&mut self, tables: &Tables, effect: Effect, family: u16) {
-        let Effect { place, access, .. } = effect;
-        let node = self.graph.len() as u32;
-        let in_memory = tables.files[usize::from(place.file)].memory;
-        self.walk.flags |= match (access, in_memory) {
-            (Access::Write, false) => Node::HAS_RESULT,
-            (Access::Write, true) => Node::STORES,
-            (Access::Read, true) => Node::LOADS,
-            _ => 0,
-        };
-        let value = if place.is_virtual { self.value_of(&effect) } else { NONE };
-        let ordinary = self.ordinary_machine && !in_memory && !effect.late;
-        let Self { graph, edges, tracker, walk, .. } = self;
-        let mut sink = EffectEdges { tables, graph, edges, effect, family, ordinary };
-        if walk.resized_value {
-            return;
-        } else if !place.is_virtual
-            && place.step == 0
-            && tracker.is_whole_large_file(place.file, place.start, place.end)
+        let previous =
+            self.graph.nodes.last().map(|node| &tables.opcodes[usize::from(node.opcode)]);
+        if node.is(Node::NO_INTERLOCK)
+            && node.is(Node::JOINED)
+            && previous.is_some_and(|it| it.is(Trait::DelaySlot))
         {
-            return tracker.access_file(place.file, node, access, &mut sink);
+            let cause = "a result without interlock cannot be waited for after a delay slot";
+            return Err(Error::at_instruction(index, cause));
         }
-        place.for_each_cell(
-            #[inline(always)]
-            |offset, mask| {
-                walk.cells += 1;
-                let cell = if place.is_virtual {
-                    let cell = sink.graph.values[value as usize].first_cell + offset;
-                    let writes = access >= Access::Write;
-                    let partial = effect.partial || access == Access::Clobber;
-                    sink.graph.value_accesses.push(ValueAccess {
-                        mask,
-                        node,
-                        value,
-                        cell,
-                        writes,
-                        partial,
-                    });
-                    tracker.value_cell(cell)
-                } else {
-                    tracker.file_cell(place.file, offset)
-                };
-                tracker.access(cell, mask, node, access, &mut sink);
-            },
-        );
+        self.graph.has_leaders |= node.leads != 0;
+        self.push(node);
+        Ok(())
     }
 
     #[inline(always)]
-    fn value_of(&mut self, effect: &Effect) -> u32 {
-        let place = &effect.place;
-        let Some(value) = self.value_index.get(place.value) else {
-            self.walk.mixed.note_value(place.file);
-            self.tracker.add_value(place.value_bytes.into());
-            return self.value_index.add(place, &mut self.graph.values);
-        };
-        let known = &self.graph.values[value as usize];
-        self.walk.resized_value |= (known.bytes, known.file) != (place.value_bytes, place.file);
-        value
+    fn push(&mut self, node: Node) {
+        self.walk.serial_cycles += i64::from(node.drain.max(node.latency).max(node.source_hold));
+        self.graph.flags |= node.flags;
+        self.graph.link_starts.push(self.graph.links.len() as u32);
+        self.graph.nodes.push(node);
     }
 
-    #[inline(always)]
+    #[inline(never)]
+    fn excess(&self) -> Option<String> {
+        let too_long =
+            || format!("a block's latencies may add up to at most {} cycles", limits::BLOCK_CYCLES);
+        (self.walk.serial_cycles > limits::BLOCK_CYCLES)
+            .then(too_long)
+            .or_else(|| self.operands.excess(&self.graph))
+    }
+
     fn join<O>(&mut self, node: &mut Node, opcode: &Opcode, instruction: &Instruction<O>) {
         let walk = &mut self.walk;
         if walk.join_next || (walk.in_sequence && opcode.is(Trait::Sequence)) {
@@ -314,33 +233,41 @@ impl Builder {
         }
     }
 
-    /// A barrier follows each node that nothing else follows, and comes before each node that
-    /// nothing since does.
-    #[inline(always)]
-    fn order_with_barriers(&mut self, tables: &Tables, node: &Node, opcode: &Opcode) {
-        let Self { graph, edges, walk, .. } = self;
-        let kind =
-            |opcode: &Opcode| if opcode.is(Trait::Branch) { Kind::Control } else { Kind::Barrier };
-        if node.is(Node::BARRIER) {
-            for from in walk.last_barrier.unwrap_or(0)..graph.len() as u32 {
-                if edges.outgoing[from as usize].count == 0 {
-                    let delay =
-                        if opcode.is(Trait::DelaySlot) { SOFT } else { graph.node(from).issue };
-                    edges.add(graph, from, delay, || (kind(opcode), None));
-                }
+    /// A barrier follows each node that nothing else follows.
+    fn close_region(&mut self, barrier: &Opcode) {
+        let graph = &mut self.graph;
+        for from in self.walk.last_barrier.unwrap_or(0)..graph.len() as u32 {
+            if graph.node(from).last_link == NONE {
+                let delay =
+                    if barrier.is(Trait::DelaySlot) { SOFT } else { graph.node(from).issue };
+                graph.link_because(from, delay, barrier_kind(barrier), None);
             }
-            walk.last_barrier = Some(graph.len() as u32);
-        } else if let Some(barrier) = walk.last_barrier
-            && graph.predecessors[edges.first as usize..].iter().all(|edge| edge.node < barrier)
+        }
+        self.walk.last_barrier = Some(graph.len() as u32);
+    }
+
+    /// A node follows the last barrier, unless it follows something since.
+    #[inline(always)]
+    fn follow_barrier(&mut self, tables: &Tables, first_link: usize) {
+        if let Some(barrier) = self.walk.last_barrier
+            && self.graph.links[first_link..].iter().all(|link| link.from < barrier)
         {
-            let Node { issue, opcode, .. } = *graph.node(barrier);
-            edges.add(graph, barrier, issue, || (kind(&tables.opcodes[usize::from(opcode)]), None));
+            let Node { issue, opcode, .. } = *self.graph.node(barrier);
+            self.graph.link_because(
+                barrier,
+                issue,
+                barrier_kind(&tables.opcodes[usize::from(opcode)]),
+                None,
+            );
         }
     }
 }
 
-#[inline(always)]
-fn timed_node<O: MachineOpcode>(
+fn barrier_kind(opcode: &Opcode) -> Kind {
+    if opcode.is(Trait::Branch) { Kind::Control } else { Kind::Barrier }
+}
+
+pub(super) fn timed_node<O: MachineOpcode>(
     tables: &Tables,
     opcode: &Opcode,
     instruction: &Instruction<O>,
@@ -364,7 +291,8 @@ fn timed_node<O: MachineOpcode>(
         instruction: NONE,
         opcode: instruction.opcode.erase().index,
         family: opcode.family,
-        source_hold: family.source_hold,
+        source_hold: issue.max(family.source_hold.into()),
+        last_link: NONE,
         leads: opcode.leads,
         follows: summary.follows,
         flags,

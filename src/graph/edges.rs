@@ -3,49 +3,34 @@
 use sched_desc::tables::{Access, Tables};
 
 use super::tracker::Conflicts;
-use super::{Dependence, Edge, Graph, Kind, Node, SOFT};
+use super::{Dependence, Graph, Kind, Link, Node, SOFT};
 use crate::Place;
 use crate::ir::effects::Effect;
 
-#[derive(Clone, Copy, Default)]
-pub struct Outgoing {
-    /// One past the position of the node's latest edge.
-    latest: u32,
-    pub count: u32,
-}
-
-/// The edges into the node being added.
-#[derive(Default)]
-pub struct Edges {
-    pub outgoing: Vec<Outgoing>,
-    /// Parallel to the graph's edges, when asked for.
-    pub reasons: Option<Vec<Dependence>>,
-    /// The position of the node's first edge.
-    pub first: u32,
-}
-
-impl Edges {
+impl Graph {
+    /// Adds an edge to the node that is about to be pushed, and returns its position.
+    ///
+    /// That node is not in the list yet, so it never depends on itself.
     #[inline(always)]
-    pub fn add(
-        &mut self,
-        graph: &mut Graph,
-        from: u32,
-        delay: i32,
-        why: impl FnOnce() -> (Kind, Option<Place>),
-    ) {
-        let outgoing = &mut self.outgoing[from as usize];
-        if outgoing.latest > self.first {
-            let edge = &mut graph.predecessors[outgoing.latest as usize - 1];
-            edge.delay = edge.delay.max(delay);
-        } else {
-            graph.predecessors.push(Edge { node: from, delay });
-            *outgoing =
-                Outgoing { latest: graph.predecessors.len() as u32, count: outgoing.count + 1 };
+    pub(super) fn link(&mut self, from: u32, delay: impl FnOnce(&Node) -> i32) -> Option<usize> {
+        let to = self.nodes.len() as u32;
+        let node = self.nodes.get_mut(from as usize)?;
+        let delay = delay(node);
+        match self.links.get_mut(node.last_link as usize).filter(|link| link.to == to) {
+            Some(link) => link.delay = link.delay.max(delay),
+            None => {
+                let previous = std::mem::replace(&mut node.last_link, self.links.len() as u32);
+                self.links.push(Link { from, to, delay, previous });
+            }
         }
-        if let Some(reasons) = &mut self.reasons {
-            let (kind, place) = why();
-            let reason = Dependence { from, to: graph.nodes.len() as u32, kind, delay, place };
-            record(reasons, outgoing.latest as usize - 1, reason);
+        Some(node.last_link as usize)
+    }
+
+    /// As [`Self::link`], noting the reason if reasons are kept.
+    pub(super) fn link_because(&mut self, from: u32, delay: i32, kind: Kind, place: Option<Place>) {
+        let to = self.nodes.len() as u32;
+        if let (Some(at), Some(reasons)) = (self.link(from, |_| delay), &mut self.reasons) {
+            record(reasons, at, Dependence { from, to, kind, delay, place });
         }
     }
 }
@@ -59,32 +44,32 @@ fn record(reasons: &mut Vec<Dependence>, at: usize, reason: Dependence) {
     }
 }
 
-/// Adds the edges for one effect of the node being added.
+/// Adds the edges for a register access on a machine without bypasses or missing interlocks.
+pub struct PlainEdges<'a>(pub &'a mut Graph, pub Access);
+
+impl Conflicts for PlainEdges<'_> {
+    #[inline(always)]
+    fn found(&mut self, from: u32, earlier: Access) {
+        let later = self.1;
+        self.0.link(from, |node| register_delay(node, earlier, later));
+    }
+}
+
+/// Adds the edges for any effect.
 pub struct EffectEdges<'a> {
     pub tables: &'a Tables,
     pub graph: &'a mut Graph,
-    pub edges: &'a mut Edges,
     pub effect: Effect,
     pub family: u16,
-    /// A register, on a machine without bypasses or missing interlocks, before any delay slot.
-    pub ordinary: bool,
 }
 
 impl Conflicts for EffectEdges<'_> {
-    #[inline(always)]
     fn found(&mut self, from: u32, earlier: Access) {
-        // The node being added is not in the list yet, so it never depends on itself.
         let Some(node) = self.graph.nodes.get(from as usize) else { return };
-        let later = self.effect.access;
-        let delay = match (earlier, later) {
-            _ if !self.ordinary => self.special_delay(node, earlier),
-            _ => register_delay(node, earlier, later),
-        };
-        let (tables, place) = (self.tables, self.effect.place);
-        self.edges.add(self.graph, from, delay, || {
-            let in_memory = tables.files[usize::from(place.file)].memory;
-            (Kind::between(earlier, later, in_memory), Some(place))
-        });
+        let Effect { place, access, .. } = self.effect;
+        let kind =
+            Kind::between(earlier, access, self.tables.files[usize::from(place.file)].memory);
+        self.graph.link_because(from, self.delay(node, earlier), kind, Some(place));
     }
 }
 
@@ -93,13 +78,13 @@ fn register_delay(node: &Node, earlier: Access, later: Access) -> i32 {
     match (earlier, later) {
         (Access::Write, Access::Read) => node.latency,
         (Access::Write, Access::Write) => node.rewrite,
-        (Access::Read, Access::Write | Access::Clobber) => node.issue.max(node.source_hold.into()),
+        (Access::Read, Access::Write | Access::Clobber) => node.source_hold,
         _ => node.issue,
     }
 }
 
 impl EffectEdges<'_> {
-    fn special_delay(&self, node: &Node, earlier: Access) -> i32 {
+    fn delay(&self, node: &Node, earlier: Access) -> i32 {
         let Effect { place, access, source, late, .. } = self.effect;
         let file = &self.tables.files[usize::from(place.file)];
         let is_flow = (earlier, access) == (Access::Write, Access::Read);

@@ -4,7 +4,8 @@ use std::fmt;
 
 use sched_desc::tables::Access;
 
-use crate::Place;
+use super::Builder;
+use crate::{Error, Instructions, Machine, Place};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
@@ -56,4 +57,22 @@ pub struct Dependence {
     pub delay: i32,
     /// The later instruction's operand.
     pub place: Option<Place>,
+}
+
+/// The edges of a block, between its instructions' indices.
+pub fn dependences<B: Instructions>(
+    machine: &Machine<B::Opcode>,
+    block: &B,
+) -> Result<Vec<Dependence>, Error> {
+    let mut builder = Builder::new(machine.tables());
+    builder.explain();
+    builder.build(machine.tables(), block)?;
+    let index = |node: u32| builder.graph.node(node).instruction;
+    let reindex = |edge: &Dependence| Dependence {
+        from: index(edge.from),
+        to: index(edge.to),
+        delay: edge.delay.max(0),
+        ..*edge
+    };
+    Ok(builder.reasons().iter().map(reindex).collect())
 }

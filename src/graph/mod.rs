@@ -3,11 +3,13 @@
 mod build;
 mod edges;
 mod explain;
+mod operands;
+mod shortcut;
 mod tracker;
 mod values;
 
 pub use build::Builder;
-pub use explain::{Dependence, Kind};
+pub use explain::{Dependence, Kind, dependences};
 pub use values::{Value, ValueAccess};
 
 /// No node, or the end of a list.
@@ -25,11 +27,14 @@ pub struct Node {
     pub drain: i32,
     /// The delay before its registers may be written again.
     pub rewrite: i32,
+    /// The delay before its sources may be written.
+    pub source_hold: i32,
     /// Its index in the caller's block.
     pub instruction: u32,
+    /// The last link from it.
+    last_link: u32,
     pub opcode: u16,
     pub family: u16,
-    pub source_hold: u16,
     /// Adjacency rules, as in the opcode table.
     pub leads: u8,
     pub follows: u8,
@@ -57,7 +62,8 @@ impl Node {
     }
 }
 
-#[derive(Clone, Copy, Default)]
+/// An edge, seen from one of its ends.
+#[derive(Clone, Copy)]
 pub struct Edge {
     /// The other end.
     pub node: u32,
@@ -65,13 +71,24 @@ pub struct Edge {
     pub delay: i32,
 }
 
+#[derive(Clone, Copy)]
+pub struct Link {
+    pub from: u32,
+    pub to: u32,
+    pub delay: i32,
+    /// The link from the same node before this one.
+    previous: u32,
+}
+
 #[derive(Default)]
 pub struct Graph {
     pub nodes: Vec<Node>,
-    predecessor_starts: Vec<u32>,
-    predecessors: Vec<Edge>,
-    successor_starts: Vec<u32>,
-    successors: Vec<Edge>,
+    /// Every edge, sorted by the node that it leads to.
+    pub links: Vec<Link>,
+    /// Where the links to each node start.
+    link_starts: Vec<u32>,
+    /// Parallel to the links, when asked for.
+    reasons: Option<Vec<Dependence>>,
     /// The flags of all nodes together.
     pub flags: u16,
     /// Whether some node comes first in an adjacency rule.
@@ -84,7 +101,7 @@ pub struct Graph {
     /// Consecutive parts of a split message that are not next to each other.
     pub parted: Vec<(u32, u32)>,
     pub values: Vec<Value>,
-    /// In node order, and within a node the reads first.
+    /// In node order.
     pub value_accesses: Vec<ValueAccess>,
 }
 
@@ -94,25 +111,27 @@ impl Graph {
         self.nodes.len()
     }
 
-    pub fn edge_count(&self) -> usize {
-        self.predecessors.len()
-    }
-
     #[inline]
     pub fn node(&self, node: u32) -> &Node {
         &self.nodes[node as usize]
     }
 
     #[inline]
-    pub fn predecessors(&self, node: u32) -> &[Edge] {
-        let starts = &self.predecessor_starts[node as usize..][..2];
-        &self.predecessors[starts[0] as usize..starts[1] as usize]
+    pub fn predecessors(&self, node: u32) -> impl ExactSizeIterator<Item = Edge> + Clone {
+        let starts = &self.link_starts[node as usize..][..2];
+        let links = &self.links[starts[0] as usize..starts[1] as usize];
+        links.iter().map(|link| Edge { node: link.from, delay: link.delay })
     }
 
+    /// The latest first.
     #[inline]
-    pub fn successors(&self, node: u32) -> &[Edge] {
-        let starts = &self.successor_starts[node as usize..][..2];
-        &self.successors[starts[0] as usize..starts[1] as usize]
+    pub fn successors(&self, node: u32) -> impl Iterator<Item = Edge> + Clone {
+        let mut at = self.node(node).last_link;
+        std::iter::from_fn(move || {
+            let link = self.links.get(at as usize)?;
+            at = link.previous;
+            Some(Edge { node: link.to, delay: link.delay })
+        })
     }
 
     #[inline]
@@ -129,24 +148,5 @@ impl Graph {
     #[inline]
     pub fn joins_next(&self, node: u32) -> bool {
         self.nodes.get(node as usize + 1).is_some_and(|next| next.is(Node::JOINED))
-    }
-
-    /// Fills the successor lists, given each node's number of successors.
-    fn link_successors(&mut self, counts: impl Iterator<Item = u32>) {
-        let mut end = 0;
-        self.successor_starts.clear();
-        self.successor_starts.extend(counts.chain([0]).map(|count| {
-            end += count;
-            end
-        }));
-        self.successors.clear();
-        self.successors.resize(self.predecessors.len(), Edge::default());
-        for (node, starts) in self.predecessor_starts.windows(2).enumerate().rev() {
-            for edge in &self.predecessors[starts[0] as usize..starts[1] as usize] {
-                let slot = &mut self.successor_starts[edge.node as usize];
-                *slot -= 1;
-                self.successors[*slot as usize] = Edge { node: node as u32, delay: edge.delay };
-            }
-        }
     }
 }

@@ -5,7 +5,8 @@
 
 use sched_desc::tables::{Access, Tables};
 
-use super::NONE;
+use super::edges::PlainEdges;
+use super::{Graph, NONE};
 use crate::ir::{CELL_BYTES, low_bits};
 
 /// Clobbers commute, so each conflicts directly with every reader before it, and the reverse.
@@ -15,16 +16,22 @@ const MOST_CLOBBER_EDGES: u32 = 64;
 #[derive(Clone, Copy)]
 struct Segment {
     mask: u64,
-    /// The bytes that some entry of the two lists covers.
-    used: u64,
+    /// The bytes for which some reader waited.
+    awaited: u64,
     writer: u32,
     readers: u32,
     clobberers: u32,
     next: u32,
 }
 
-const UNTOUCHED: Segment =
-    Segment { mask: u64::MAX, used: 0, writer: NONE, readers: NONE, clobberers: NONE, next: NONE };
+const UNTOUCHED: Segment = Segment {
+    mask: u64::MAX,
+    awaited: 0,
+    writer: NONE,
+    readers: NONE,
+    clobberers: NONE,
+    next: NONE,
+};
 
 #[derive(Clone, Copy)]
 struct Entry {
@@ -37,12 +44,23 @@ struct Entry {
 #[derive(Clone)]
 struct FileState {
     first_cell: u32,
+    cell_count: u32,
     extent: u32,
+    shift: u32,
     touched: Vec<u32>,
     rest: Segment,
 }
 
+/// The same bytes of `count` cells in a row.
+#[derive(Clone, Copy, Default)]
+pub struct Run {
+    pub mask: u64,
+    pub cell: u32,
+    pub count: u32,
+}
+
 /// Receives each earlier node that conflicts with the access, and how that node used the bytes.
+/// It must ignore `NONE`.
 pub trait Conflicts {
     fn found(&mut self, node: u32, earlier: Access);
 }
@@ -63,11 +81,14 @@ impl Tracker {
     pub fn new(tables: &Tables) -> Self {
         let mut first_value_cell = 0;
         let files = tables.files.iter().map(|file| {
-            let (first_cell, extent) =
-                (first_value_cell, ((file.total_bytes() - 1) >> file.granule_shift) + 1);
-            first_value_cell += extent.div_ceil(CELL_BYTES);
-            let touched = Vec::with_capacity((first_value_cell - first_cell) as usize);
-            FileState { first_cell, extent, touched, rest: UNTOUCHED }
+            let extent = ((file.total_bytes() - 1) >> file.granule_shift) + 1;
+            // A cell to a register, so that most have one writer.
+            let natural = if file.memory { CELL_BYTES } else { file.bytes.next_power_of_two() };
+            let shift = natural.clamp(4, CELL_BYTES).trailing_zeros();
+            let (first_cell, cell_count) = (first_value_cell, extent.div_ceil(1 << shift));
+            first_value_cell += cell_count;
+            let touched = Vec::with_capacity(cell_count as usize);
+            FileState { first_cell, cell_count, extent, shift, touched, rest: UNTOUCHED }
         });
         let files = files.collect();
         let cells = vec![Segment { mask: 0, ..UNTOUCHED }; first_value_cell as usize];
@@ -104,23 +125,30 @@ impl Tracker {
         self.first_value_cell + cell
     }
 
-    #[inline]
-    pub fn file_cell(&mut self, file: u8, offset: u32) -> u32 {
-        let file = &mut self.files[usize::from(file)];
-        let cell = file.first_cell + offset;
-        let segment = &mut self.cells[cell as usize];
-        if segment.mask == 0 {
-            let mask = low_bits((file.extent - offset * CELL_BYTES).min(CELL_BYTES));
-            *segment = Segment { mask, ..file.rest };
+    /// The first cell of a file, and the log2 of its cells' size.
+    pub fn layout(&self, file: u8) -> (u32, u32) {
+        let file = &self.files[usize::from(file)];
+        (file.first_cell, file.shift)
+    }
+
+    /// A cell that the block has not touched yet takes on the state of the rest of its file.
+    #[inline(always)]
+    fn wake(&mut self, cell: u32) {
+        if self.cells[cell as usize].mask == 0
+            && let Some(file) =
+                self.files.iter_mut().find(|file| cell < file.first_cell + file.cell_count)
+        {
+            let left = file.extent - ((cell - file.first_cell) << file.shift);
+            self.cells[cell as usize] =
+                Segment { mask: low_bits(left.min(1 << file.shift)), ..file.rest };
             file.touched.push(cell);
         }
-        cell
     }
 
     /// Whether `start..end` is all of a file that is large enough for [`Self::access_file`].
-    #[inline]
     pub fn is_whole_large_file(&self, file: u8, start: u32, end: u32) -> bool {
-        end - start > 4 * CELL_BYTES && end - start == self.files[usize::from(file)].extent
+        let file = &self.files[usize::from(file)];
+        file.cell_count > 4 && end - start == file.extent
     }
 
     pub fn access_file(&mut self, file: u8, node: u32, access: Access, sink: &mut impl Conflicts) {
@@ -129,7 +157,7 @@ impl Tracker {
             self.access(self.files[file].touched[at], u64::MAX, node, access, sink);
         }
         let state = &mut self.files[file];
-        if state.touched.len() < state.extent.div_ceil(CELL_BYTES) as usize {
+        if state.touched.len() < state.cell_count as usize {
             self.cells.push(state.rest);
             self.access(self.cells.len() as u32 - 1, u64::MAX, node, access, sink);
             self.files[file].rest = self.cells.pop().unwrap_or(UNTOUCHED);
@@ -141,7 +169,6 @@ impl Tracker {
         }
     }
 
-    #[inline(always)]
     pub fn access(
         &mut self,
         cell: u32,
@@ -150,23 +177,71 @@ impl Tracker {
         access: Access,
         sink: &mut impl Conflicts,
     ) {
+        self.wake(cell);
         match access {
             Access::Write => self.write(cell, mask, node, sink),
             Access::Clobber => self.clobber(cell, mask, node, sink),
-            Access::Read | Access::MayRead => self.read(cell, mask, node, sink),
+            Access::Read => self.read(cell, mask, node, true, sink),
+            Access::MayRead => self.read(cell, mask, node, false, sink),
+        }
+    }
+
+    /// [`Self::access`] for a node's register reads and writes, with the common cases inline.
+    ///
+    /// Neighbouring cells with the same history count once, and a last writer is left out when a
+    /// reader in between has already waited for it.
+    #[inline(never)]
+    pub fn plain_accesses(&mut self, graph: &mut Graph, reads: &[Run], writes: &[Run]) {
+        let node = graph.len() as u32;
+        for run in reads {
+            let (mask, mut sink) = (run.mask, PlainEdges(graph, Access::Read));
+            let cells = &mut self.cells[run.cell as usize..][..run.count as usize];
+            let Some(first) = alike(cells).filter(|first| first.mask & mask == mask) else {
+                self.each_cell(run, node, Access::Read, &mut sink);
+                continue;
+            };
+            sink.found(first.writer, Access::Write);
+            for cell in cells {
+                (cell.readers, cell.awaited) = (self.entries.len() as u32, cell.awaited | mask);
+            }
+            self.entries.push(Entry { mask, node, next: first.readers });
+        }
+        for run in writes {
+            let (mask, mut sink) = (run.mask, PlainEdges(graph, Access::Write));
+            let cells = &mut self.cells[run.cell as usize..][..run.count as usize];
+            let Some(first) = alike(cells).filter(|first| first.mask == mask) else {
+                self.each_cell(run, node, Access::Write, &mut sink);
+                continue;
+            };
+            if first.awaited & mask == 0 {
+                sink.found(first.writer, Access::Write);
+            }
+            scan(&self.entries, first.readers, mask, Access::Read, &mut sink);
+            for cell in cells {
+                (cell.writer, cell.readers, cell.awaited) = (node, NONE, 0);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn each_cell(&mut self, run: &Run, node: u32, access: Access, sink: &mut PlainEdges<'_>) {
+        for cell in run.cell..run.cell + run.count {
+            self.wake(cell);
+            match access {
+                Access::Write => self.write(cell, run.mask, node, sink),
+                _ => self.read(cell, run.mask, node, true, sink),
+            }
         }
     }
 
     #[inline(always)]
-    pub fn read(&mut self, cell: u32, mask: u64, node: u32, sink: &mut impl Conflicts) {
+    fn read(&mut self, cell: u32, mask: u64, node: u32, waits: bool, sink: &mut impl Conflicts) {
         let mut segment = &mut self.cells[cell as usize];
         let mut left = mask;
         loop {
             let shared = segment.mask & mask;
             if shared != 0 {
-                if segment.writer != NONE {
-                    sink.found(segment.writer, Access::Write);
-                }
+                sink.found(segment.writer, Access::Write);
                 if segment.clobberers != NONE {
                     let scanned =
                         scan(&self.entries, segment.clobberers, shared, Access::Clobber, sink);
@@ -176,7 +251,7 @@ impl Tracker {
                 }
                 let next = std::mem::replace(&mut segment.readers, self.entries.len() as u32);
                 self.entries.push(Entry { mask: shared, node, next });
-                segment.used |= shared;
+                segment.awaited |= if waits { shared } else { 0 };
                 left &= !shared;
             }
             if left == 0 || segment.next == NONE {
@@ -187,19 +262,8 @@ impl Tracker {
         }
     }
 
-    #[inline(always)]
-    pub fn write(&mut self, cell: u32, mask: u64, node: u32, sink: &mut impl Conflicts) {
-        let first = &mut self.cells[cell as usize];
-        if first.mask == mask {
-            conflicts_with_write(&self.entries, first, mask, sink);
-            *first = Segment { mask, writer: node, next: first.next, ..UNTOUCHED };
-        } else {
-            self.write_across(cell, mask, node, sink);
-        }
-    }
-
     /// The new segment goes first, where the next access is likely to look.
-    fn write_across(&mut self, cell: u32, mask: u64, node: u32, sink: &mut impl Conflicts) {
+    fn write(&mut self, cell: u32, mask: u64, node: u32, sink: &mut impl Conflicts) {
         let mut first = self.cells[cell as usize];
         let mut covered = first.mask & mask;
         if covered != 0 {
@@ -240,16 +304,14 @@ impl Tracker {
         loop {
             let shared = segment.mask & mask;
             if shared != 0 {
-                if segment.writer != NONE {
-                    sink.found(segment.writer, Access::Write);
-                }
-                let readers = if segment.used & shared == 0 { NONE } else { segment.readers };
-                if scan(&self.entries, readers, shared, Access::Read, sink) > MOST_CLOBBER_EDGES {
+                sink.found(segment.writer, Access::Write);
+                if scan(&self.entries, segment.readers, shared, Access::Read, sink)
+                    > MOST_CLOBBER_EDGES
+                {
                     return self.take_over(cell, mask, node, sink);
                 }
                 let next = std::mem::replace(&mut segment.clobberers, self.entries.len() as u32);
                 self.entries.push(Entry { mask: shared, node, next });
-                segment.used |= shared;
             }
             if segment.next == NONE {
                 return;
@@ -263,8 +325,17 @@ impl Tracker {
     #[cold]
     fn take_over(&mut self, cell: u32, mask: u64, node: u32, sink: &mut impl Conflicts) {
         self.narrowed = true;
-        self.write_across(cell, mask, node, sink);
+        self.write(cell, mask, node, sink);
     }
+}
+
+/// The first segment of these cells, if it is the same in all and none was clobbered.
+#[inline(always)]
+fn alike(cells: &[Segment]) -> Option<Segment> {
+    let (first, rest) = cells.split_first()?;
+    let history = |cell: &Segment| (cell.mask, cell.writer, cell.readers, cell.clobberers);
+    (first.clobberers == NONE && rest.iter().all(|cell| history(cell) == history(first)))
+        .then_some(*first)
 }
 
 #[inline(always)]
@@ -274,13 +345,9 @@ fn conflicts_with_write(
     shared: u64,
     sink: &mut impl Conflicts,
 ) {
-    if segment.writer != NONE {
-        sink.found(segment.writer, Access::Write);
-    }
-    if segment.used & shared != 0 {
-        scan(entries, segment.readers, shared, Access::Read, sink);
-        scan(entries, segment.clobberers, shared, Access::Clobber, sink);
-    }
+    sink.found(segment.writer, Access::Write);
+    scan(entries, segment.readers, shared, Access::Read, sink);
+    scan(entries, segment.clobberers, shared, Access::Clobber, sink);
 }
 
 /// Returns the length of the list.

@@ -5,7 +5,7 @@
 use sched_desc::tables::{Access, Barrier, File, Opcode, Span, Tables, Trait};
 
 use super::{Instruction, Instructions, Operand, Place};
-use crate::{Error, MachineOpcode, limits};
+use crate::{AnyOpcode, Error, MachineOpcode, limits};
 
 #[derive(Clone, Copy)]
 pub struct Effect {
@@ -96,7 +96,6 @@ fn misfit(file: Option<&File>, place: &Place) -> String {
 }
 
 /// Calls `visit` with each effect of the instruction at `index`.
-#[inline(always)]
 pub fn for_each_effect<B: Instructions>(
     tables: &Tables,
     block: &B,
@@ -104,98 +103,107 @@ pub fn for_each_effect<B: Instructions>(
     opcode: &Opcode,
     mut visit: impl FnMut(Effect),
 ) -> Result<Summary, Error> {
-    let instruction = block.instruction(index);
-    let barrier = if instruction.pinned { Barrier::Full } else { opcode.barrier };
-    let mut summary = Summary { barrier, written_files: 0, follows: 0 };
-    let mut rare =
-        Rare { tables, narrowed: [0; 4], orders_memory: opcode.barrier == Barrier::Memory };
-    let partial = instruction.predicated || opcode.is(Trait::KeepsDestinations);
-    let unusual = [Trait::ClobbersSources, Trait::ReadsWholeSources, Trait::Overruns];
-    let is_unusual = unusual.iter().any(|&property| opcode.is(property));
-    let (mut source, mut widest_write) = (0u8, 0);
-
-    for Operand { place, access, partial: maybe } in block.operands(index) {
-        let file = validate(tables, &place).map_err(|cause| Error::at_instruction(index, cause))?;
-        let effect = Effect { place, access, partial: partial || maybe, late: false, source };
-        source = source.saturating_add(u8::from(access == Access::Read));
-        if is_unusual {
-            unusual_effects(opcode, &instruction, effect, &mut summary, &mut visit);
-        }
-        if !file.plain && !rare.admit(file, effect, &mut summary, &mut visit) {
-            continue;
-        }
-        if access == Access::Write {
-            summary.written_files |= 1 << place.file;
-            // Only data registers count towards an adjacency rule: flags are narrower.
-            if opcode.follows != 0 && file.bytes == tables.files[0].bytes {
-                widest_write = widest_write.max(registers_spanned(file, &place));
-            }
-        }
-        visit(effect);
+    let mut resolver = Resolver::new(tables, opcode, &block.instruction(index));
+    for operand in block.operands(index) {
+        resolver
+            .operand(operand, &mut visit)
+            .map_err(|cause| Error::at_instruction(index, cause))?;
     }
-    if !opcode.effects.is_empty() {
-        rare.hidden_effects(opcode, &instruction, &mut summary, &mut visit);
-    }
-    if rare.orders_memory {
-        summary.barrier = summary.barrier.max(Barrier::Memory);
-        rare.order_memory(&mut visit);
-    }
-    if opcode.follows != 0 {
-        for (rule, &least) in tables.adjacency_registers.iter().enumerate() {
-            let applies = widest_write >= least.into()
-                || tables.filler == Some(instruction.opcode.erase().index);
-            summary.follows |= opcode.follows & (u8::from(applies) << rule);
-        }
-    }
-    Ok(summary)
+    Ok(resolver.finish(&mut visit))
 }
 
-fn registers_spanned(file: &File, place: &Place) -> u32 {
-    match place.is_virtual {
-        true => 0,
-        false => (place.start % file.bytes + place.end - place.start).div_ceil(file.bytes),
-    }
-}
-
-fn unusual_effects<O>(
-    opcode: &Opcode,
-    instruction: &Instruction<O>,
-    effect: Effect,
-    summary: &mut Summary,
-    visit: &mut impl FnMut(Effect),
-) {
-    let place = effect.place;
-    if effect.access == Access::Read && opcode.is(Trait::ClobbersSources) {
-        visit(Effect { access: Access::Clobber, ..effect });
-    }
-    if effect.access == Access::Read && place.is_virtual && opcode.is(Trait::ReadsWholeSources) {
-        visit(Effect { place: place.whole_value(), access: Access::MayRead, ..effect });
-    }
-    if effect.access == Access::Write && place.is_virtual && opcode.is(Trait::Overruns) {
-        let written = u32::from(instruction.width) * u32::from(instruction.element_bytes);
-        if place.file == 0 && written > place.value_bytes.into() {
-            summary.barrier = Barrier::Full;
-        }
-    }
-}
-
-/// The handling of memory, special registers and hidden effects, off the common path.
-struct Rare<'m> {
+/// Finds the effects of one instruction, an operand at a time.
+struct Resolver<'m> {
     tables: &'m Tables,
+    opcode: &'m Opcode,
+    instruction: Instruction<AnyOpcode>,
+    summary: Summary,
+    sources: u8,
+    /// The longest destination, counted from the start of its first register.
+    widest_write: u32,
     /// For each kind of access, the spaces in which an operand gave the bytes.
     narrowed: [u64; 4],
     orders_memory: bool,
 }
 
-impl Rare<'_> {
+impl<'m> Resolver<'m> {
+    fn new<O: MachineOpcode>(
+        tables: &'m Tables,
+        opcode: &'m Opcode,
+        instruction: &Instruction<O>,
+    ) -> Self {
+        let barrier = if instruction.pinned { Barrier::Full } else { opcode.barrier };
+        Self {
+            tables,
+            opcode,
+            instruction: instruction.erase(),
+            summary: Summary { barrier, written_files: 0, follows: 0 },
+            sources: 0,
+            widest_write: 0,
+            narrowed: [0; 4],
+            orders_memory: opcode.barrier == Barrier::Memory,
+        }
+    }
+
+    /// `offset` is where the place starts within its first register.
+    fn note_write(&mut self, place: &Place, offset: u32) {
+        self.summary.written_files |= 1 << place.file;
+        if !place.is_virtual {
+            self.widest_write = self.widest_write.max(offset + place.end - place.start);
+        } else if self.opcode.is(Trait::Overruns) && place.file == 0 {
+            let written =
+                u32::from(self.instruction.width) * u32::from(self.instruction.element_bytes);
+            if written > place.value_bytes.into() {
+                self.summary.barrier = Barrier::Full;
+            }
+        }
+    }
+
+    fn operand(&mut self, operand: Operand, visit: &mut impl FnMut(Effect)) -> Result<(), String> {
+        let Operand { place, access, partial } = operand;
+        let partial =
+            partial || self.instruction.predicated || self.opcode.is(Trait::KeepsDestinations);
+        let file = validate(self.tables, &place)?;
+        let effect = Effect { place, access, partial, late: false, source: self.sources };
+        if access == Access::Read {
+            self.sources = self.sources.saturating_add(1);
+            if place.is_virtual && self.opcode.is(Trait::ReadsWholeSources) {
+                visit(Effect { place: place.whole_value(), access: Access::MayRead, ..effect });
+            }
+            if self.opcode.is(Trait::ClobbersSources) && file.plain {
+                visit(Effect { access: Access::Clobber, ..effect });
+            }
+        }
+        if file.plain || self.admit(file, effect, visit) {
+            if access == Access::Write {
+                self.note_write(&place, place.start % file.bytes);
+            }
+            visit(effect);
+        }
+        Ok(())
+    }
+
+    /// Visits the effects that no operand names.
+    fn finish(&mut self, visit: &mut impl FnMut(Effect)) -> Summary {
+        if !self.opcode.effects.is_empty() {
+            self.hidden_effects(visit);
+        }
+        if self.orders_memory {
+            self.order_memory(visit);
+        }
+        if self.opcode.follows != 0 {
+            // A filler that is kept must not be taken for one that the rule put there.
+            let is_filler = self.tables.filler == Some(self.instruction.opcode.index);
+            for (rule, &bytes) in self.tables.adjacency_bytes.iter().enumerate() {
+                let applies = self.widest_write >= bytes || is_filler;
+                self.summary.follows |= self.opcode.follows & (u8::from(applies) << rule);
+            }
+        }
+        self.summary
+    }
+
     /// Whether the effect is still to be visited as it stands.
-    fn admit(
-        &mut self,
-        file: &File,
-        effect: Effect,
-        summary: &mut Summary,
-        visit: &mut impl FnMut(Effect),
-    ) -> bool {
+    fn admit(&mut self, file: &File, effect: Effect, visit: &mut impl FnMut(Effect)) -> bool {
         let place = effect.place;
         let within =
             |null: u32| null * file.bytes <= place.start && place.end <= (null + 1) * file.bytes;
@@ -208,7 +216,7 @@ impl Rare<'_> {
             self.memory(file, effect, visit);
             return false;
         }
-        summary.barrier = summary.barrier.max(file.barrier);
+        self.summary.barrier = self.summary.barrier.max(file.barrier);
         self.orders_memory |= file.barrier == Barrier::Memory;
         if effect.access == Access::Write {
             self.orders_memory |= file.guards_memory.iter().any(|span| place.overlaps(span));
@@ -236,14 +244,8 @@ impl Rare<'_> {
         }
     }
 
-    fn hidden_effects<O>(
-        &mut self,
-        opcode: &Opcode,
-        instruction: &Instruction<O>,
-        summary: &mut Summary,
-        visit: &mut impl FnMut(Effect),
-    ) {
-        let narrowed = self.narrowed;
+    fn hidden_effects(&mut self, visit: &mut impl FnMut(Effect)) {
+        let Self { opcode, instruction, narrowed, .. } = *self;
         let lane_bytes = u32::from(instruction.element_bytes) * u32::from(opcode.lane_elements);
         let grown = lane_bytes * u32::from(instruction.width);
         for hidden in opcode.effects.iter() {
@@ -255,13 +257,14 @@ impl Rare<'_> {
             span.end = span.end.max(span.start.saturating_add(grown).min(file.total_bytes()));
             let (place, access, late) = (Place::of_span(span), hidden.access, hidden.late);
             let effect = Effect { place, access, partial: true, late, source: u8::MAX };
-            if file.plain || self.admit(file, effect, summary, visit) {
+            if file.plain || self.admit(file, effect, visit) {
                 visit(effect);
             }
         }
     }
 
-    fn order_memory(&self, visit: &mut impl FnMut(Effect)) {
+    fn order_memory(&mut self, visit: &mut impl FnMut(Effect)) {
+        self.summary.barrier = self.summary.barrier.max(Barrier::Memory);
         for (space, _) in (0..).zip(self.tables.files.iter()).filter(|(_, file)| file.memory) {
             for access in [Access::Read, Access::Write] {
                 let place = self.granules(space, None);

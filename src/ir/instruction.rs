@@ -3,6 +3,7 @@
 use sched_desc::tables::Access;
 
 use super::Place;
+use crate::{AnyOpcode, MachineOpcode};
 
 /// An opcode and the facts that its timing and ordering depend on.
 ///
@@ -59,6 +60,23 @@ impl<O: Copy> Instruction<O> {
     #[must_use]
     pub const fn with_element_bytes(self, element_bytes: u8) -> Self {
         Self { element_bytes, ..self }
+    }
+}
+
+impl<O: MachineOpcode> Instruction<O> {
+    #[inline]
+    pub(crate) fn erase(&self) -> Instruction<AnyOpcode> {
+        let Self { opcode, width, first_lane, element_bytes, predicated, pinned, joined_to_next } =
+            *self;
+        Instruction {
+            opcode: opcode.erase(),
+            width,
+            first_lane,
+            element_bytes,
+            predicated,
+            pinned,
+            joined_to_next,
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use sched_desc::tables::{Span, Tables};
 
-/// Bytes are tracked in cells of this many, one bit each.
+/// Bytes are tracked in cells of at most this many, one bit each.
 pub const CELL_BYTES: u32 = u64::BITS;
 
 /// The bytes that an operand touches.
@@ -102,38 +102,39 @@ impl Place {
         !self.is_virtual && self.file == span.file && self.start < span.end && span.start < self.end
     }
 
-    /// Calls `visit` with each cell and the bytes touched in it, in rising order.
+    /// Calls `visit` with each cell of `1 << shift` bytes, and the bytes touched in it.
     #[inline(always)]
-    pub(crate) fn for_each_cell(&self, mut visit: impl FnMut(u32, u64)) {
-        let mut cell = self.start / CELL_BYTES;
-        let mut element = self.start;
+    pub(crate) fn for_each_cell(&self, shift: u32, mut visit: impl FnMut(u32, u64)) {
+        let mut at = self.start;
         loop {
-            let (low, high) = (cell * CELL_BYTES, (cell + 1) * CELL_BYTES);
-            let clip = |start: u32, end: u32| {
-                let (start, end) = (start.max(low), end.min(high));
-                low_bits(end - start) << (start - low)
-            };
-            let mut mask = 0;
-            if self.step == 0 {
-                mask = clip(self.start, self.end);
-            } else {
-                while element < high.min(self.end) {
-                    let end = element + u32::from(self.size);
-                    mask |= clip(element, end);
-                    if end > high {
-                        break;
-                    }
-                    element += u32::from(self.step);
-                }
+            let cell = at >> shift;
+            let (low, end) = (cell << shift, self.end.min((cell + 1) << shift));
+            let mut mask = low_bits(end - at) << (at - low);
+            if self.step != 0 {
+                mask &= self.stride_pattern(low);
             }
             if mask != 0 {
                 visit(cell, mask);
             }
-            if high >= self.end {
+            if end == self.end {
                 return;
             }
-            cell += 1;
+            at = end;
         }
+    }
+
+    /// Which of the 64 bytes from `low` would be touched if the stride went on for ever.
+    fn stride_pattern(&self, low: u32) -> u64 {
+        let (step, size) = (i64::from(self.step), i64::from(self.size));
+        let first = (i64::from(self.start) - i64::from(low)).rem_euclid(step);
+        if self.step.is_power_of_two() && step <= CELL_BYTES.into() {
+            let every_step = u64::MAX / low_bits(step as u32);
+            return (every_step * low_bits(size as u32)).rotate_left(first as u32);
+        }
+        let below =
+            |bit: i64| if bit <= 0 { 0 } else { low_bits(bit.min(CELL_BYTES.into()) as u32) };
+        let elements = (first - step..CELL_BYTES.into()).step_by(step as usize);
+        elements.fold(0, |mask, at| mask | below(at + size) & !below(at))
     }
 
     /// As kernel text spells a physical place.

@@ -18,6 +18,15 @@ pub(crate) use built_in::library;
 pub(crate) use timing::timing;
 
 /// The opcode type of a machine. Generated enums and [`AnyOpcode`] implement it.
+///
+/// An opcode cannot be used with another machine:
+///
+/// ```compile_fail,E0308
+/// use gensched::machines::{gen7, gen9};
+///
+/// let block = gensched::block! { gen9; r2 = add(8) r1; };
+/// gensched::check(&gen7::MACHINE, &block, &[]);
+/// ```
 pub trait MachineOpcode: Copy {
     /// The same opcode, for a machine chosen at run time.
     fn erase(self) -> AnyOpcode;

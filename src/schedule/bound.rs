@@ -28,14 +28,14 @@ impl Bounds {
     /// Finds the tails, and returns the bound from the critical path and the total work.
     pub fn quick(&mut self, tables: &Tables, graph: &Graph) -> i32 {
         self.tails.clear();
-        self.tails.resize(graph.len(), 0);
+        self.tails.extend(graph.nodes.iter().map(|node| node.drain));
+        let tails = self.tails.as_mut_slice();
+        for link in graph.links.iter().rev() {
+            tails[link.from as usize] =
+                tails[link.from as usize].max(link.delay + tails[link.to as usize]);
+        }
         let (mut path, mut work, mut least_rest) = (0, 0, i32::MAX);
-        for (at, node) in graph.nodes.iter().enumerate().rev() {
-            let onward = graph.successors(at as u32).iter();
-            let tail = onward
-                .map(|edge| edge.delay + self.tails[edge.node as usize])
-                .fold(node.drain, i32::max);
-            self.tails[at] = tail;
+        for (node, &tail) in graph.nodes.iter().zip(&self.tails) {
             (path, work, least_rest) =
                 (path.max(tail), work + node.issue, least_rest.min(tail - node.issue));
         }
@@ -48,13 +48,35 @@ impl Bounds {
 
     pub fn find_heads(&mut self, graph: &Graph) {
         self.heads.clear();
-        for at in 0..graph.len() as u32 {
-            let arrivals = graph
-                .predecessors(at)
-                .iter()
-                .map(|edge| self.heads[edge.node as usize] + edge.delay);
-            self.heads.push(arrivals.fold(0, i32::max));
+        self.heads.resize(graph.len(), 0);
+        let heads = self.heads.as_mut_slice();
+        for link in &graph.links {
+            heads[link.to as usize] =
+                heads[link.to as usize].max(heads[link.from as usize] + link.delay);
         }
+    }
+
+    /// A bound in linear time, from the runs of a good order: a run cannot start before its
+    /// earliest head, nor end the block sooner than its shortest tail allows. Needs the tails.
+    pub fn along(&mut self, graph: &Graph, order: &[u32]) -> i32 {
+        if graph.narrowed {
+            return 0;
+        }
+        self.find_heads(graph);
+        let mut earliest = i32::MAX;
+        for &node in order.iter().rev() {
+            earliest = earliest.min(self.heads[node as usize]);
+            self.heads[node as usize] = earliest;
+        }
+        let (mut now, mut least_rest, mut bound) = (0, i32::MAX, 0);
+        for &node in order {
+            let (head, issue) = (self.heads[node as usize], graph.node(node).issue);
+            let rest = self.tails[node as usize] - issue;
+            least_rest = if head >= now { rest } else { least_rest.min(rest) };
+            now = now.max(head) + issue;
+            bound = bound.max(now + least_rest);
+        }
+        bound
     }
 
     /// The bound from [`Preemptive`]. Needs the tails.

@@ -25,7 +25,22 @@ impl Candidates {
         self.trial.clear();
         self.trial.extend(0..graph.len() as u32);
         self.best_cycles = i32::MAX;
-        self.consider(tables, graph)
+        if graph.needs_padding() || !tables.units.is_empty() {
+            return self.consider(tables, graph);
+        }
+        let cycles = measure::input_cycles(graph, &mut self.starts);
+        self.consider_timed(tables, graph, cycles);
+        cycles
+    }
+
+    /// As [`Self::consider`], for an order whose cycles without fillers are known.
+    pub fn consider_timed(&mut self, tables: &Tables, graph: &Graph, cycles: i32) {
+        if graph.needs_padding() {
+            self.consider(tables, graph);
+        } else if cycles < self.best_cycles {
+            self.best.clone_from(&self.trial);
+            self.best_cycles = cycles;
+        }
     }
 
     /// Measures the trial order, and returns its cycles. A tie goes to the one with fewer fillers.

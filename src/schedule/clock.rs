@@ -18,29 +18,35 @@ pub struct Clock {
 
 impl Clock {
     /// When `node` could issue next, if its operands are there at `ready`.
-    #[inline]
+    #[inline(always)]
     pub fn start(&self, tables: &Tables, graph: &Graph, node: &Node, ready: i32) -> i32 {
         let padding = if self.leads & node.follows != 0 { graph.filler.issue } else { 0 };
-        let mut start = ready.max(self.now + padding);
-        if !tables.units.is_empty() {
-            for hold in tables.families[usize::from(node.family)].holds.iter() {
-                start = start.max(self.units[usize::from(hold.first + hold.count - 1)]);
-            }
-        }
-        start
+        let start = ready.max(self.now + padding);
+        if tables.units.is_empty() { start } else { start.max(self.units_free(tables, node)) }
     }
 
-    #[inline]
+    #[inline(never)]
+    fn units_free(&self, tables: &Tables, node: &Node) -> i32 {
+        let holds = tables.families[usize::from(node.family)].holds.iter();
+        holds.map(|hold| self.units[usize::from(hold.first + hold.count - 1)]).fold(0, i32::max)
+    }
+
+    #[inline(always)]
     pub fn issue(&mut self, tables: &Tables, node: &Node, start: i32) {
         self.now = start + node.issue;
         self.end = self.end.max(start + node.drain);
         self.leads = if node.is(Node::MARKER) { self.leads } else { node.leads };
         if !tables.units.is_empty() {
-            for hold in tables.families[usize::from(node.family)].holds.iter() {
-                let pool = &mut self.units[usize::from(hold.first)..usize::from(hold.end)];
-                pool[..usize::from(hold.count)].fill(start + i32::from(hold.cycles));
-                pool.sort_unstable();
-            }
+            self.take_units(tables, node, start);
+        }
+    }
+
+    #[inline(never)]
+    fn take_units(&mut self, tables: &Tables, node: &Node, start: i32) {
+        for hold in tables.families[usize::from(node.family)].holds.iter() {
+            let pool = &mut self.units[usize::from(hold.first)..usize::from(hold.end)];
+            pool[..usize::from(hold.count)].fill(start + i32::from(hold.cycles));
+            pool.sort_unstable();
         }
     }
 }

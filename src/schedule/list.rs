@@ -32,10 +32,14 @@ pub struct Core {
     leaders: Vec<u32>,
 }
 
-/// The edges that lead on from `node` in the given direction.
+/// Calls `visit` with each edge that leads on from `node` in the given direction.
 #[inline(always)]
-pub fn onward<const IS_UP: bool>(graph: &Graph, node: u32) -> &[Edge] {
-    if IS_UP { graph.predecessors(node) } else { graph.successors(node) }
+pub fn for_each_onward<const IS_UP: bool>(graph: &Graph, node: u32, visit: impl FnMut(Edge)) {
+    if IS_UP {
+        graph.predecessors(node).for_each(visit)
+    } else {
+        graph.successors(node).for_each(visit)
+    }
 }
 
 /// The member of its group that comes after `node` in the given direction.
@@ -88,22 +92,28 @@ impl Core {
             loop {
                 order.push(node);
                 let start = rule.place(node, self.waiting[node as usize].ready);
-                for edge in onward::<IS_UP>(graph, node) {
-                    let shift = if IS_UP {
-                        graph.node(node).issue - graph.node(edge.node).issue
-                    } else {
-                        0
-                    };
-                    let other = &mut self.waiting[edge.node as usize];
-                    other.ready = other.ready.max(start + edge.delay + shift);
-                    let leader = if grouped { self.leaders[edge.node as usize] } else { edge.node };
-                    let waiting = &mut self.waiting[leader as usize];
-                    waiting.edges = waiting.edges.wrapping_sub(1);
-                    if waiting.edges == 0 {
-                        rule.offer(leader, waiting.ready);
-                    }
-                }
-                match next_in_group::<IS_UP>(graph, node).filter(|_| grouped) {
+                for_each_onward::<IS_UP>(
+                    graph,
+                    node,
+                    #[inline(always)]
+                    |edge| {
+                        let shift = if IS_UP {
+                            graph.node(node).issue - graph.node(edge.node).issue
+                        } else {
+                            0
+                        };
+                        let other = &mut self.waiting[edge.node as usize];
+                        other.ready = other.ready.max(start + edge.delay + shift);
+                        let leader =
+                            if grouped { self.leaders[edge.node as usize] } else { edge.node };
+                        let waiting = &mut self.waiting[leader as usize];
+                        waiting.edges = waiting.edges.wrapping_sub(1);
+                        if waiting.edges == 0 {
+                            rule.offer(leader, waiting.ready);
+                        }
+                    },
+                );
+                match if grouped { next_in_group::<IS_UP>(graph, node) } else { None } {
                     Some(next) => node = next,
                     None => break,
                 }
@@ -116,22 +126,25 @@ impl Core {
 
     /// A leader waits for the edges into its whole group. Those inside it come too late to count.
     fn count_edges<const IS_UP: bool>(&mut self, graph: &Graph, grouped: bool) {
-        let incoming =
-            |node: u32| if IS_UP { graph.successors(node) } else { graph.predecessors(node) };
+        let last_result = |node: &Node| if IS_UP { node.drain - node.issue } else { 0 };
         self.waiting.clear();
-        self.waiting.extend((0..).zip(&graph.nodes).map(|(at, node)| Waiting {
-            edges: incoming(at).len() as u32,
-            ready: if IS_UP { node.drain - node.issue } else { 0 },
-        }));
+        self.waiting
+            .extend(graph.nodes.iter().map(|node| Waiting { edges: 0, ready: last_result(node) }));
+        let ends = graph
+            .links
+            .iter()
+            .map(|link| if IS_UP { (link.to, link.from) } else { (link.from, link.to) });
         if !grouped {
-            return;
+            return ends.for_each(|(_, later)| self.waiting[later as usize].edges += 1);
         }
         find_leaders::<IS_UP>(graph, &mut self.leaders);
-        for (node, &leader) in (0..).zip(&self.leaders).filter(|(node, leader)| node != *leader) {
-            let outside =
-                incoming(node).iter().filter(|edge| self.leaders[edge.node as usize] != leader);
-            self.waiting[leader as usize].edges += outside.count() as u32;
-            self.waiting[node as usize].edges = u32::MAX;
+        for (earlier, later) in ends {
+            let leader = self.leaders[later as usize];
+            self.waiting[leader as usize].edges +=
+                u32::from(self.leaders[earlier as usize] != leader);
+        }
+        for ((node, &leader), waiting) in (0..).zip(&self.leaders).zip(&mut self.waiting) {
+            waiting.edges |= if node == leader { 0 } else { u32::MAX };
         }
     }
 }

@@ -43,6 +43,7 @@ impl<O: MachineOpcode> Scheduler<O> {
     }
 
     /// Orders one block.
+    #[inline(never)]
     pub fn schedule<B: Instructions<Opcode = O>>(
         &mut self,
         block: &B,
@@ -77,14 +78,23 @@ impl Search {
         } else if before > bound {
             let mut rule = CriticalPath::<DOWN>::new(tables, graph, &bounds.tails, queues);
             core.run::<DOWN>(graph, &mut rule, &mut candidates.trial);
-            candidates.consider(tables, graph);
+            candidates.consider_timed(tables, graph, rule.clock.end);
         }
         if candidates.best_cycles > bound {
-            bound = bound.max(bounds.tight(graph));
+            let is_small = graph.len() <= 64;
+            bound = bound.max(if is_small {
+                bounds.tight(graph)
+            } else {
+                bounds.along(graph, &candidates.trial)
+            });
         }
-        if candidates.best_cycles > bound && options.strategy.is_none() {
+        if (candidates.best_cycles - bound) > bound / 32 && options.strategy.is_none() {
             // Pack the order against the end of the block, then against its start again.
-            let mut rule = CriticalPath::<UP>::new(tables, graph, &candidates.starts, queues);
+            priorities.resize(graph.len(), 0);
+            (0..)
+                .zip(&candidates.trial)
+                .for_each(|(at, &node): (i32, _)| priorities[node as usize] = at);
+            let mut rule = CriticalPath::<UP>::new(tables, graph, priorities, queues);
             core.run::<UP>(graph, &mut rule, &mut candidates.trial);
             priorities.resize(graph.len(), 0);
             (0..)
@@ -92,7 +102,7 @@ impl Search {
                 .for_each(|(at, &node): (i32, _)| priorities[node as usize] = -at);
             let mut rule = CriticalPath::<DOWN>::new(tables, graph, priorities, queues);
             core.run::<DOWN>(graph, &mut rule, &mut candidates.trial);
-            candidates.consider(tables, graph);
+            candidates.consider_timed(tables, graph, rule.clock.end);
         }
         schedule.set_order(graph, &graph.dummies, &candidates.best);
         schedule.cycles_before = before as u64;

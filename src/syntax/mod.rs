@@ -17,6 +17,15 @@ pub enum Syntax {
     Sched,
 }
 
+impl Syntax {
+    pub fn of_path(path: &std::path::Path) -> Option<Self> {
+        match path.extension()?.to_str()?.to_lowercase().as_str() {
+            "sched" => Some(Self::Sched),
+            _ => None,
+        }
+    }
+}
+
 /// A parsed file, which still knows where each instruction stands in the text.
 pub struct Listing<'t> {
     text: &'t str,

@@ -1,6 +1,7 @@
 //! Follows `extends`, and lays each file's keys over its parent's.
 
 use std::cell::OnceCell;
+use std::path::Path;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -89,7 +90,9 @@ fn find_parent(
     }
     let sibling = child.path.as_ref().map(|path| path.with_file_name(format!("{wanted}.toml")));
     if let Some(path) = sibling.filter(|path| path.is_file() && Some(path) != child.path.as_ref()) {
-        let read = Source::read(&path);
+        let label = Path::new(&child.label).with_file_name(format!("{wanted}.toml"));
+        let read =
+            Source::read(&path).map(|it| Source { label: label.display().to_string(), ..it });
         return read.map_err(|error| report.error(extends.span(), error.to_string())).ok();
     }
     let names: Vec<_> = library.iter().map(declared_name).collect();

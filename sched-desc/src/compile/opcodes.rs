@@ -149,7 +149,12 @@ impl Flattener<'_> {
                 opcode.leads |= u8::from(first.contains(&index)) << rule;
                 opcode.follows |= u8::from(listed && !excused && !first.is_empty()) << rule;
             }
-            self.tables.adjacency_registers.to_mut().push(adjacency.registers);
+            let register = self.tables.files.first().map_or(0, |general| general.bytes);
+            let before_last = u32::from(adjacency.registers).checked_sub(1);
+            self.tables
+                .adjacency_bytes
+                .to_mut()
+                .push(before_last.map_or(0, |count| count * register + 1));
         }
     }
 }

@@ -39,13 +39,14 @@ impl<'a, const IS_UP: bool> CriticalPath<'a, IS_UP> {
         Self { tables, graph, priorities, queues, clock: Clock::default(), unhindered }
     }
 
-    #[inline]
+    #[inline(always)]
     fn admit(&mut self, now: i32) {
         while let Some(node) = self.queues.pending.pop_ready(now) {
             self.queues.available.push::<IS_UP>(node, self.priorities[node as usize]);
         }
     }
 
+    #[inline(never)]
     fn pick_soonest(&mut self) -> Option<u32> {
         let mut tried = [(i32::MAX, 0); LOOK_AHEAD];
         let mut count = 0;
@@ -72,7 +73,7 @@ impl<'a, const IS_UP: bool> CriticalPath<'a, IS_UP> {
 }
 
 impl<const IS_UP: bool> Rule for CriticalPath<'_, IS_UP> {
-    #[inline]
+    #[inline(always)]
     fn offer(&mut self, node: u32, ready: i32) {
         if ready <= self.clock.now {
             self.queues.available.push::<IS_UP>(node, self.priorities[node as usize]);
@@ -81,7 +82,7 @@ impl<const IS_UP: bool> Rule for CriticalPath<'_, IS_UP> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn pick(&mut self) -> Option<u32> {
         self.admit(self.clock.now);
         if self.queues.available.is_empty() {
@@ -93,10 +94,15 @@ impl<const IS_UP: bool> Rule for CriticalPath<'_, IS_UP> {
         std::iter::repeat_with(|| self.pick_soonest()).flatten().next()
     }
 
-    #[inline]
+    #[inline(always)]
     fn place(&mut self, node: u32, ready: i32) -> i32 {
         let node = self.graph.node(node);
-        if IS_UP {
+        if self.unhindered {
+            let start = ready.max(self.clock.now);
+            (self.clock.now, self.clock.end) =
+                (start + node.issue, self.clock.end.max(start + node.drain));
+            return start;
+        } else if IS_UP {
             self.clock.leads = 0;
         }
         let start = self.clock.start(self.tables, self.graph, node, ready);

@@ -40,7 +40,7 @@ impl<'a> ReadDistance<'a> {
         distances.extend(graph.nodes.iter().map(|node| if node.is(Node::LOADS) { 0 } else { FAR }));
         for node in (0..graph.len()).rev() {
             let next = distances[node].saturating_add(1);
-            for edge in graph.predecessors(node as u32).iter().filter(|_| next <= REACH) {
+            for edge in graph.predecessors(node as u32).filter(|_| next <= REACH) {
                 distances[edge.node as usize] = distances[edge.node as usize].min(next);
             }
         }
@@ -53,7 +53,7 @@ impl<'a> ReadDistance<'a> {
 
     /// Decided by the dependence that held the node back longest.
     fn cost(&self, node: u32) -> i32 {
-        let edges = self.graph.predecessors(node).iter();
+        let edges = self.graph.predecessors(node);
         let last = edges.max_by_key(|edge| self.scratch.starts[edge.node as usize] + edge.delay);
         let waited = last.filter(|edge| edge.delay > self.graph.node(edge.node).issue);
         let after_barrier = last.is_some_and(|edge| self.graph.node(edge.node).is(Node::BARRIER));

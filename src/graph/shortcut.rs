@@ -1,0 +1,257 @@
+//! The quick way for the nine instructions in ten that touch only ordinary registers.
+//!
+//! It gives the same order and times as the general way in `operands`, with fewer implied edges.
+
+use sched_desc::tables::{Access, Barrier, Opcode, Tables, Trait, WidthOf};
+
+use super::build::timed_node;
+use super::operands::{Operands, VALUE_SHIFT};
+use super::tracker::{Run, Tracker};
+use super::{Graph, Node, ValueAccess};
+use crate::ir::effects::Summary;
+use crate::ir::low_bits;
+use crate::{AnyOpcode, Instruction, Instructions, Operand, Place, limits};
+
+const MOST_RUNS: usize = 16;
+/// Files past this number take the general way, so that a set of them fits a cache key.
+const FILES: usize = 16;
+const CACHED_NODES: usize = 256;
+
+/// How to find the cells of a file.
+#[derive(Clone, Copy, Default)]
+struct Layout {
+    /// 0 if its registers are not ordinary.
+    bytes: u32,
+    first_cell: u32,
+    shift: u8,
+    holds_values: bool,
+    offset_mask: u16,
+}
+
+#[derive(Default)]
+struct Runs {
+    count: usize,
+    runs: [Run; MOST_RUNS],
+}
+
+impl Runs {
+    /// Counts on past the end, which the caller looks for.
+    #[inline(always)]
+    fn push(&mut self, run: Run) {
+        self.runs[self.count % MOST_RUNS] = run;
+        self.count += 1;
+    }
+
+    #[inline(always)]
+    fn add(&mut self, place: &Place, first_cell: u32, shift: u32) {
+        let (offset, length) = (place.start & ((1 << shift) - 1), place.end - place.start);
+        let cell = first_cell + (place.start >> shift);
+        if place.step == 0 && offset + length <= 1 << shift {
+            self.push(Run { mask: low_bits(length) << offset, cell, count: 1 });
+        } else if place.step == 0 && (offset | length) & ((1 << shift) - 1) == 0 {
+            self.push(Run { mask: low_bits(1 << shift), cell, count: length >> shift });
+        } else {
+            self.add_uneven(place, first_cell, shift);
+        }
+    }
+
+    #[inline(never)]
+    fn add_uneven(&mut self, place: &Place, first_cell: u32, shift: u32) {
+        place.for_each_cell(shift, |cell, mask| {
+            self.push(Run { mask, cell: first_cell + cell, count: 1 })
+        });
+    }
+}
+
+pub struct Shortcut {
+    /// By opcode. Empty if the machine or the caller rules the shortcut out.
+    ordinary: Vec<bool>,
+    layouts: [Layout; FILES],
+    /// Reads, then writes.
+    runs: [Runs; 2],
+    nodes: Box<[(u64, Node); CACHED_NODES]>,
+}
+
+fn is_ordinary(opcode: &Opcode) -> bool {
+    use Trait::*;
+    let special = [
+        Message,
+        DelaySlot,
+        Dummy,
+        Sequence,
+        ClobbersSources,
+        KeepsDestinations,
+        ReadsWholeSources,
+    ];
+    let has_more =
+        !opcode.effects.is_empty() || special.iter().any(|&property| opcode.is(property));
+    opcode.supported && opcode.barrier == Barrier::None && opcode.leads == 0 && !has_more
+}
+
+impl Shortcut {
+    pub fn new(tables: &Tables, tracker: &Tracker) -> Self {
+        let mut layouts = [Layout::default(); FILES];
+        for ((index, file), layout) in (0..).zip(tables.files.iter()).zip(&mut layouts) {
+            if file.plain && file.bytes.is_power_of_two() {
+                let (first_cell, shift) = tracker.layout(index);
+                let (holds_values, offset_mask) = (file.allocatable > 0, (file.bytes - 1) as u16);
+                *layout = Layout {
+                    bytes: file.total_bytes(),
+                    first_cell,
+                    shift: shift as u8,
+                    holds_values,
+                    offset_mask,
+                };
+            }
+        }
+        let plain_delays =
+            tables.bypasses.is_empty() && tables.families.iter().all(|it| it.interlocked);
+        let opcodes = (0..).zip(tables.opcodes.iter()).filter(|_| plain_delays);
+        Self {
+            ordinary: opcodes
+                .map(|(at, opcode)| is_ordinary(opcode) && tables.filler != Some(at))
+                .collect(),
+            layouts,
+            runs: Default::default(),
+            nodes: Box::new([(u64::MAX, Node::default()); CACHED_NODES]),
+        }
+    }
+
+    pub fn close(&mut self) {
+        self.ordinary.clear();
+    }
+
+    /// Adds the instruction's edges and returns its node, or adds nothing and returns `None`.
+    #[inline(always)]
+    pub fn add<B: Instructions>(
+        &mut self,
+        tables: &Tables,
+        graph: &mut Graph,
+        operands: &mut Operands,
+        block: &B,
+        index: usize,
+    ) -> Option<Node> {
+        let instruction = block.instruction(index).erase();
+        let AnyOpcode { fingerprint, index: opcode } = instruction.opcode;
+        let special =
+            instruction.pinned | instruction.joined_to_next | (fingerprint != tables.fingerprint);
+        if special || !*self.ordinary.get(usize::from(opcode))? {
+            return None;
+        }
+        let accesses_before = graph.value_accesses.len();
+        let lowered = self.lower(graph, operands, &instruction, block.operands(index));
+        let [reads, writes] = &self.runs;
+        let runs = reads.runs.get(..reads.count).zip(writes.runs.get(..writes.count));
+        let Some(((written_files, widest), (reads, writes))) = lowered.zip(runs) else {
+            graph.value_accesses.truncate(accesses_before);
+            return None;
+        };
+        operands.tracker.plain_accesses(graph, reads, writes);
+
+        let width = if tables.width_of == WidthOf::Dispatch {
+            block.dispatch_width()
+        } else {
+            instruction.width
+        };
+        let key = u64::from(opcode)
+            | u64::from(width) << 16
+            | u64::from(instruction.element_bytes) << 32
+            | written_files << 40;
+        let cached = &mut self.nodes
+            [(key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as usize % CACHED_NODES];
+        if cached.0 != key {
+            *cached = (key, uncached_node(tables, &instruction, width, written_files));
+        }
+        let mut node = cached.1;
+        node.instruction = index as u32;
+        for (rule, &bytes) in tables.adjacency_bytes.iter().enumerate() {
+            node.follows &= !(u8::from(widest < bytes) << rule);
+        }
+        Some(node)
+    }
+
+    /// Fills the runs. Returns the files written, and the longest physical destination.
+    #[inline(always)]
+    fn lower(
+        &mut self,
+        graph: &mut Graph,
+        operands: &mut Operands,
+        instruction: &Instruction<AnyOpcode>,
+        list: impl Iterator<Item = Operand>,
+    ) -> Option<(u64, u32)> {
+        (self.runs[0].count, self.runs[1].count) = (0, 0);
+        let (mut written_files, mut widest) = (0, 0);
+        for Operand { place, access, partial } in list {
+            let layout = self.layouts.get(usize::from(place.file))?;
+            let writes = access == Access::Write;
+            let length = place.end.saturating_sub(place.start);
+            if length.wrapping_sub(1) >= 1024 || !(writes || access == Access::Read) {
+                return None;
+            }
+            written_files |= u64::from(writes) << place.file;
+            let runs = &mut self.runs[usize::from(writes)];
+            if !place.is_virtual {
+                if place.end > layout.bytes {
+                    return None;
+                }
+                widest = widest.max(
+                    u32::from(writes) * ((place.start & u32::from(layout.offset_mask)) + length),
+                );
+                operands.mixed.note_written(u64::from(writes) << place.file);
+                runs.add(&place, layout.first_cell, layout.shift.into());
+                continue;
+            }
+            let bytes = u32::from(place.value_bytes);
+            let may_overrun = writes
+                && place.file == 0
+                && u32::from(instruction.width) * u32::from(instruction.element_bytes) > bytes;
+            if place.end > bytes
+                || !layout.holds_values
+                || place.value >= limits::VALUE_INDEX
+                || may_overrun
+            {
+                return None;
+            }
+            let (value, first_cell) = operands.value(graph, &place)?;
+            let (node, partial) = (graph.len() as u32, partial | instruction.predicated);
+            place.for_each_cell(VALUE_SHIFT, |cell, mask| {
+                graph.value_accesses.push(ValueAccess {
+                    mask,
+                    node,
+                    value,
+                    cell: first_cell + cell,
+                    writes,
+                    partial,
+                });
+                runs.push(Run {
+                    mask,
+                    cell: operands.tracker.value_cell(first_cell + cell),
+                    count: 1,
+                });
+            });
+            if runs.count > MOST_RUNS {
+                return None;
+            }
+        }
+        Some((written_files, widest))
+    }
+}
+
+#[cold]
+fn uncached_node(
+    tables: &Tables,
+    instruction: &Instruction<AnyOpcode>,
+    width: u16,
+    written_files: u64,
+) -> Node {
+    let opcode = &tables.opcodes[usize::from(instruction.opcode.index)];
+    let summary = Summary { barrier: Barrier::None, written_files, follows: opcode.follows };
+    timed_node(
+        tables,
+        opcode,
+        instruction,
+        width,
+        &summary,
+        if written_files == 0 { 0 } else { Node::HAS_RESULT },
+    )
+}

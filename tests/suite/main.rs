@@ -1,0 +1,10 @@
+//! All integration tests, as one binary so that they link once.
+
+mod command_line;
+mod descriptions;
+mod hazards;
+mod library;
+mod properties;
+mod random;
+mod support;
+mod timing_model;
