@@ -75,6 +75,7 @@ pub mod __private {
     #[cfg(feature = "cli")]
     pub use crate::cli::main;
     pub use crate::graph::dependences;
+    pub use crate::ir::effects::touched_bytes;
     pub use crate::ir::register;
     pub use crate::machine::{Description, opcode};
     pub use crate::syntax::{Listing, Syntax};

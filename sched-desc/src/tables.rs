@@ -199,7 +199,8 @@ table_types! {
         prologue: Option<Prologue>,
         workarounds: List<Workaround>,
         returns_twice: List<Text>,
-        functions: List<Function>,
+        functions: List<Number>,
+        spellings: List<Number>,
         descriptor: Descriptor,
         unknown_message: Option<u16>,
         end_of_thread: Option<u16>,
@@ -217,9 +218,9 @@ table_types! {
         register: Span,
     }
 
-    struct Function {
+    struct Number {
         name: Text,
-        id: Option<u32>,
+        value: u32,
     }
 
     struct Descriptor {
@@ -302,6 +303,8 @@ table_types! {
         Branch,
         /// Always transfers control.
         Unconditional,
+        /// Its target is an address, not an offset.
+        Absolute,
         /// Calls a function, and control comes back.
         Call,
         /// The next instruction runs before control is transferred.

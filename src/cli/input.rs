@@ -45,8 +45,11 @@ impl<'a> Input<'a> {
         Ok(Self { label, text })
     }
 
-    pub fn syntax(&self, reading: &Reading, _machine: Option<&Machine>) -> Syntax {
-        reading.syntax.unwrap_or(Syntax::Sched)
+    pub fn syntax(&self, reading: &Reading, machine: Option<&Machine>) -> Syntax {
+        reading
+            .syntax
+            .or(Syntax::of_path(self.label))
+            .unwrap_or_else(|| Syntax::of_text(&self.text, machine))
     }
 
     pub(super) fn parse(

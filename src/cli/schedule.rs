@@ -14,6 +14,7 @@ pub(super) fn run(arguments: &ScheduleArguments) -> Result<(), Failure> {
     let destinations = output::destinations(&arguments.inputs, arguments.output.as_deref())?;
     let mut statistics = Statistics::default();
     let mut schedulers = Schedulers::default();
+    let mut warnings = std::collections::BTreeSet::new();
     let mut failures = Vec::new();
     for (input, destination) in arguments.inputs.iter().zip(&destinations) {
         match schedule_file(
@@ -23,10 +24,14 @@ pub(super) fn run(arguments: &ScheduleArguments) -> Result<(), Failure> {
             arguments,
             &mut schedulers,
         ) {
-            Ok(rows) => rows.into_iter().for_each(|row| statistics.push(row)),
+            Ok((rows, more)) => {
+                rows.into_iter().for_each(|row| statistics.push(row));
+                warnings.extend(more);
+            }
             Err(Failure(message)) => failures.push(message),
         }
     }
+    warnings.iter().for_each(|warning| tell(&format!("warning: {warning}")));
     if let Some(path) = arguments.stats.as_deref().filter(|_| failures.len() < destinations.len()) {
         let json =
             serde_json::to_string_pretty(&statistics).map_err(|error| Failure::at(path, error))?;
@@ -44,7 +49,7 @@ fn schedule_file(
     machine: Option<&Machine>,
     arguments: &ScheduleArguments,
     schedulers: &mut Schedulers,
-) -> Result<Vec<Row>, Failure> {
+) -> Result<(Vec<Row>, Vec<&'static str>), Failure> {
     let input = Input::read(path)?;
     let listing = input.parse(input.syntax(&arguments.reading, machine), machine)?;
     let options = arguments.tuning.options();
@@ -72,7 +77,7 @@ fn schedule_file(
         schedules.push(results);
     }
     output::write(destination, &listing.render(|kernel, block| schedules[kernel][block].order()))?;
-    Ok(rows)
+    Ok((rows, listing.warnings))
 }
 
 /// A scheduler for each machine met so far, so that its memory serves many kernels.

@@ -5,7 +5,7 @@
 use sched_desc::tables::{Access, Barrier, File, Opcode, Span, Tables, Trait};
 
 use super::{Instruction, Instructions, Operand, Place};
-use crate::{AnyOpcode, Error, MachineOpcode, limits};
+use crate::{AnyOpcode, Block, Error, Machine, MachineOpcode, limits};
 
 #[derive(Clone, Copy)]
 pub struct Effect {
@@ -110,6 +110,22 @@ pub fn for_each_effect<B: Instructions>(
             .map_err(|cause| Error::at_instruction(index, cause))?;
     }
     Ok(resolver.finish(&mut visit))
+}
+
+/// Each byte that an instruction touches, as its file's name, its offset there, and whether it is
+/// written.
+pub fn touched_bytes<'m>(
+    machine: &'m Machine,
+    block: &Block,
+    index: usize,
+) -> Result<Vec<(&'m str, u32, bool)>, Error> {
+    let (tables, mut bytes) = (machine.tables(), Vec::new());
+    let opcode = opcode_of(tables, &block.instruction(index), index)?;
+    for_each_effect(tables, block, index, opcode, |Effect { place, access, .. }| {
+        let file = tables.files[usize::from(place.file)].name.as_ref();
+        place.for_each_cell(0, |byte, _| bytes.push((file, byte, access == Access::Write)));
+    })?;
+    Ok(bytes)
 }
 
 /// Finds the effects of one instruction, an operand at a time.

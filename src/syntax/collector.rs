@@ -17,8 +17,15 @@ pub struct Collector<'t> {
 
 impl<'t> Collector<'t> {
     pub fn new(text: &'t str, syntax: Syntax) -> Self {
-        let listing =
-            Listing { text, syntax, kernels: Vec::new(), cuts: Vec::new(), warnings: Vec::new() };
+        let listing = Listing {
+            text,
+            syntax,
+            kernels: Vec::new(),
+            cuts: Vec::new(),
+            warnings: Vec::new(),
+            header_end: 0,
+            annotated: false,
+        };
         Self {
             listing,
             operands: Vec::new(),
@@ -108,6 +115,17 @@ impl<'t> Collector<'t> {
             end: line.end as u32,
         });
         Ok(())
+    }
+
+    /// The block being read.
+    pub fn block(&mut self) -> Option<&mut Block> {
+        Some(&mut self.listing.kernels.last_mut()?.kernel.blocks.last_mut()?.0)
+    }
+
+    pub fn warn(&mut self, warning: &'static str) {
+        if !self.listing.warnings.contains(&warning) {
+            self.listing.warnings.push(warning);
+        }
     }
 
     /// Leaves this text out of the output. Calls come in the order of the text.

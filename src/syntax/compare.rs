@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::{ListedKernel, Listing};
+use super::{ListedKernel, Listing, Syntax};
 use crate::error::quoted;
 use crate::ir::effects::is_spare_filler;
 use crate::{Blocks, Error, Instructions, Step, check};
@@ -30,7 +30,10 @@ impl Listing<'_> {
 
     /// What makes two lines the same instruction.
     fn identity(&self, kernel: usize, block: usize, index: usize) -> String {
-        self.code(kernel, block, index).split_whitespace().collect()
+        let mut identity = String::new();
+        let code = self.kernels[kernel].blocks[block].lines[index].code();
+        self.for_each_kept(code, |piece| identity.extend(piece.split_whitespace()));
+        identity
     }
 
     fn verify_block(&self, after: &Listing<'_>, kernel: usize, block: usize) -> Result<(), Error> {
@@ -59,6 +62,22 @@ impl Listing<'_> {
                 );
                 after.error_at(kernel, block, index, cause)
             })?));
+        }
+        let moved = (0..order.len())
+            .find(|&at| order[at] != Step::Instruction(at) && order[at] != Step::Filler);
+        if let Some(index) = moved.filter(|_| after.annotated) {
+            let cause =
+                "instructions have moved, so the scoreboard annotations that remain are stale";
+            return Err(after.error_at(kernel, block, index, cause.into()));
+        }
+        let listed = &after.kernels[kernel];
+        if after.syntax == Syntax::Intel
+            && block + 1 < listed.blocks.len()
+            && listed.may_fall_through(block, order.len() - 1, Some(Step::Instruction(0)))
+                == Some(false)
+        {
+            let cause = "a filler must part this instruction from the one before the label";
+            return Err(after.error_at(kernel, block + 1, 0, cause.into()));
         }
         check(machine, old, &order).map_err(|error| {
             let Some((moved, cause)) = self.restate(kernel, block, &error) else { return error };

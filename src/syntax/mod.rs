@@ -2,26 +2,48 @@
 
 mod collector;
 mod compare;
+mod intel;
 mod kernel_text;
 mod writer;
 
 use std::ops::Range;
 
+use sched_desc::tables;
+
 use crate::error::{Fault, quoted};
-use crate::{Error, Kernel, Machine, Place, limits};
+use crate::ir::effects::{for_each_effect, opcode_of};
+use crate::{Blocks, Error, Instructions, Kernel, Machine, Place, Step, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Syntax {
     /// Kernel text (.sched)
     Sched,
+    /// Intel GPU assembly (.asm)
+    Intel,
 }
 
 impl Syntax {
     pub fn of_path(path: &std::path::Path) -> Option<Self> {
         match path.extension()?.to_str()?.to_lowercase().as_str() {
             "sched" => Some(Self::Sched),
+            other if other.trim_end_matches(|c: char| c.is_ascii_digit()) == "asm" => {
+                Some(Self::Intel)
+            }
             _ => None,
+        }
+    }
+
+    /// For text without a telling name: by its header, or else by its machine.
+    pub fn of_text(text: &str, machine: Option<&Machine>) -> Self {
+        let mut keywords = text
+            .trim_start_matches('\u{feff}')
+            .lines()
+            .filter_map(|line| line.split_whitespace().next());
+        let header = keywords.find(|word| matches!(*word, "machine" | "kernel" | "//.platform"));
+        match (header, machine.and_then(|machine| machine.tables().assembly.syntax)) {
+            (Some("//.platform"), _) | (None, Some(tables::Syntax::Intel)) => Self::Intel,
+            _ => Self::Sched,
         }
     }
 }
@@ -33,8 +55,12 @@ pub struct Listing<'t> {
     pub kernels: Vec<ListedKernel<'t>>,
     /// Text that is not copied with the line it stands in. Sorted.
     cuts: Vec<Range<usize>>,
-    /// What the user must know before using the output.
-    pub warnings: Vec<String>,
+    /// What the user must know before using the output, which says it too.
+    pub warnings: Vec<&'static str>,
+    /// Where the output says it.
+    header_end: usize,
+    /// Whether some cut is a scoreboard annotation.
+    annotated: bool,
 }
 
 pub struct ListedKernel<'t> {
@@ -43,6 +69,26 @@ pub struct ListedKernel<'t> {
     pub kernel: Kernel,
     pub(crate) blocks: Vec<ListedBlock<'t>>,
     pub(crate) values: Vec<ListedValue<'t>>,
+}
+
+impl ListedKernel<'_> {
+    /// Whether `next`, from the following block, may come directly after instruction `last` of
+    /// this one. `None` unless `last` comes first in an adjacency rule.
+    fn may_fall_through(&self, block: usize, last: usize, next: Option<Step>) -> Option<bool> {
+        let tables = self.machine.tables();
+        let opcode = |block: usize, index: usize| {
+            opcode_of(tables, &self.kernel.block(block).instruction(index), index).ok()
+        };
+        let leads = opcode(block, last).map(|opcode| opcode.leads).filter(|&leads| leads != 0)?;
+        let Some(Step::Instruction(next)) = next else { return Some(true) };
+        let opcode = opcode(block + 1, next)?;
+        let summary =
+            for_each_effect(tables, self.kernel.block(block + 1), next, opcode, drop).ok()?;
+        Some(
+            leads & summary.follows == 0
+                || self.kernel.block(block + 1).instruction(next).opcode.index == tables.filler?,
+        )
+    }
 }
 
 pub(crate) struct ListedBlock<'t> {
@@ -86,12 +132,24 @@ impl<'t> Listing<'t> {
         let mut collector = collector::Collector::new(text, syntax);
         match syntax {
             Syntax::Sched => kernel_text::read(&mut collector, machine)?,
+            Syntax::Intel => intel::read(&mut collector, machine)?,
         }
         Ok(collector.listing)
     }
 
     pub fn code(&self, kernel: usize, block: usize, instruction: usize) -> &'t str {
         &self.text[self.kernels[kernel].blocks[block].lines[instruction].code()]
+    }
+
+    /// Calls `visit` with the pieces of `range` that are not cut.
+    fn for_each_kept(&self, range: Range<usize>, mut visit: impl FnMut(&str)) {
+        let mut start = range.start;
+        let later = &self.cuts[self.cuts.partition_point(|cut| cut.end <= range.start)..];
+        for cut in later.iter().take_while(|cut| cut.start < range.end) {
+            visit(&self.text[start..cut.start.max(start)]);
+            start = cut.end.min(range.end);
+        }
+        visit(&self.text[start..range.end]);
     }
 
     /// As kernel text spells it.

@@ -12,14 +12,31 @@ impl Listing<'_> {
         let out = String::with_capacity(self.text.len() + 256);
         let mut writer =
             Writer { listing: self, out, newline: if is_crlf { "\r\n" } else { "\n" } };
-        let mut copied = 0;
+        let mut copied = self.header_end;
+        writer.copy(0..copied);
+        for warning in self.warnings.iter().filter(|warning| !self.text.contains(**warning)) {
+            writer.out.extend(["// gensched: ", warning, writer.newline]);
+        }
         for (kernel_index, kernel) in self.kernels.iter().enumerate() {
             for (index, block) in kernel.blocks.iter().enumerate() {
                 let Some((first, last)) = block.lines.first().zip(block.lines.last()) else {
                     continue;
                 };
                 writer.copy(copied..first.start as usize);
-                writer.block(kernel, block, order_of(kernel_index, index));
+                let mut order = order_of(kernel_index, index);
+                if let [.., Step::Instruction(last), Step::Filler] = *order
+                    && self.syntax == Syntax::Intel
+                {
+                    // The scheduler did not know what comes after the label.
+                    let next = kernel
+                        .blocks
+                        .get(index + 1)
+                        .and_then(|_| order_of(kernel_index, index + 1).first());
+                    if kernel.may_fall_through(index, last, next.copied()) == Some(true) {
+                        order = &order[..order.len() - 1];
+                    }
+                }
+                writer.block(kernel, block, order);
                 copied = last.end as usize;
             }
         }
@@ -36,14 +53,7 @@ struct Writer<'a, 't> {
 
 impl Writer<'_, '_> {
     fn copy(&mut self, range: Range<usize>) {
-        let Listing { text, cuts, .. } = self.listing;
-        let mut start = range.start;
-        let later = &cuts[cuts.partition_point(|cut| cut.end <= range.start)..];
-        for cut in later.iter().take_while(|cut| cut.start < range.end) {
-            self.out.push_str(&text[start..cut.start.max(start)]);
-            start = cut.end.min(range.end);
-        }
-        self.out.push_str(&text[start..range.end]);
+        self.listing.for_each_kept(range, |piece| self.out.push_str(piece));
     }
 
     fn end_line(&mut self) {
@@ -86,6 +96,7 @@ impl Writer<'_, '_> {
         let name = tables.filler.map_or("", |opcode| &tables.opcodes[usize::from(opcode)].name);
         let (indent, width) = match self.listing.syntax {
             Syntax::Sched => ("    ", "(1)"),
+            Syntax::Intel => ("        ", ""),
         };
         self.out.extend([indent, name, width, self.newline]);
     }

@@ -93,3 +93,8 @@ fn every_accumulator_clobber_stays_out_of_a_live_range() {
 fn gen7() {
     run_cases("gen7");
 }
+
+#[test]
+fn intel() {
+    ["gen9", "xe-lp", "xe-hpg", "xe-hpc"].into_iter().for_each(run_cases);
+}

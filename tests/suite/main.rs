@@ -2,7 +2,9 @@
 
 mod command_line;
 mod descriptions;
+mod footprints;
 mod hazards;
+mod intel;
 mod library;
 mod properties;
 mod random;

@@ -67,3 +67,33 @@ pub fn orders(count: usize, edges: &[(usize, usize)]) -> Vec<Vec<usize>> {
     }
     found
 }
+
+/// Whether an outside program is there to test against. In CI it must be.
+pub fn is_installed(program: &str) -> bool {
+    let found = std::process::Command::new(program).arg("--version").output().is_ok();
+    assert!(found || std::env::var_os("CI").is_none(), "{program} is not installed");
+    if !found {
+        eprintln!("skipped: {program} is not installed");
+    }
+    found
+}
+
+/// Intel assembly by machine: the project's own, and `$GENSCHED_CORPUS/MACHINE/` if that is set.
+pub fn assembly_files(machine: &str) -> Vec<PathBuf> {
+    let corpus = std::env::var_os("GENSCHED_CORPUS").map(PathBuf::from);
+    let folders = corpus.into_iter().chain([repository("tests/assembly")]);
+    folders
+        .flat_map(|folder| files_in(&folder.join(machine)))
+        .filter(|path| path.is_file())
+        .collect()
+}
+
+/// Each machine, and the assembler's name for it.
+pub const INTEL: [(&str, &str); 6] = [
+    ("gen8", "8"),
+    ("gen9", "9"),
+    ("gen11", "11"),
+    ("xe-lp", "12p1"),
+    ("xe-hpg", "12p71"),
+    ("xe-hpc", "12p72"),
+];

@@ -1,13 +1,13 @@
 //! What the assembly readers look up: operand forms, descriptor fields and message rules.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::flatten::{Flattener, text, texts};
 use super::schema::{self, Name};
 use crate::tables::{
-    Access, Assembly, BitTest, Bits, Descriptor, Effect, Form, FormOperand, Function, Message,
-    MessageRange, Prologue, Workaround,
+    Access, Assembly, BitTest, Bits, Descriptor, Effect, Form, FormOperand, List, Message,
+    MessageRange, Number, Prologue, Workaround,
 };
 
 impl Flattener<'_> {
@@ -43,23 +43,14 @@ impl Flattener<'_> {
             prologue,
             workarounds,
             returns_twice: texts(&assembly.returns_twice),
-            functions: self.functions().into(),
+            functions: numbers(&assembly.functions),
+            spellings: numbers(&assembly.spellings),
             descriptor,
             unknown_message,
             end_of_thread,
             fence_wait,
         };
         self.messages();
-    }
-
-    /// Those with a number, and those that only rules name.
-    fn functions(&self) -> Vec<Function> {
-        let numbered = &self.description.assembly.functions;
-        let in_rules = self.description.messages.values().flat_map(|rule| &rule.functions);
-        let names: BTreeSet<&String> = numbered.keys().chain(in_rules).collect();
-        let function =
-            |name: &String| Function { name: text(name), id: numbered.get(name).copied() };
-        names.into_iter().map(function).collect()
     }
 
     fn bits(&mut self, name: &Name) -> Bits {
@@ -84,11 +75,27 @@ impl Flattener<'_> {
             log2_length: self.bits(&range.log2_length),
             unit: range.unit.into(),
         });
+        let known = &self.description.assembly.functions;
+        for function in
+            rule.functions.iter().filter(|function| !known.contains_key(function.as_str()))
+        {
+            self.report.unknown(
+                function.span(),
+                "shared function",
+                function,
+                known.keys().map(String::as_str),
+            );
+        }
         if rule.opcode.is_none() {
             self.report.error(name.span(), format!("message rule `{name}` has no `opcode`"));
         }
         let opcode = self.opcode_named(rule.opcode.as_ref()?)?;
-        Some(Message { functions: texts(&rule.functions), tests, opcode, range })
+        Some(Message {
+            functions: rule.functions.iter().map(|name| text(name)).collect(),
+            tests,
+            opcode,
+            range,
+        })
     }
 
     fn messages(&mut self) {
@@ -133,6 +140,10 @@ impl Flattener<'_> {
         }
         Some(Form { operands: operands.into(), implied: implied.into() })
     }
+}
+
+fn numbers(named: &BTreeMap<String, u32>) -> List<Number> {
+    named.iter().map(|(name, &value)| Number { name: text(name), value }).collect()
 }
 
 fn tested_bits(rule: &Message) -> u32 {

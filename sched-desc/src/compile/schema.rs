@@ -232,6 +232,8 @@ sections! {
         returns_twice: Vec<String>,
         /// The numbers of the shared functions in an extended descriptor.
         functions: BTreeMap<String, u32>,
+        /// The descriptor bits that words of the load/store syntax stand for.
+        spellings: BTreeMap<String, u32>,
         descriptor: Descriptor,
         /// The opcode of a message that no rule matches.
         unknown_message: Option<Name>,
@@ -273,7 +275,7 @@ sections! {
     #[serde(default)]
     struct Message {
         /// The shared functions it applies to.
-        functions: Vec<String>,
+        functions: Vec<Name>,
         /// For each `"HIGH:LOW"` field of the descriptor, the values that match.
         bits: Named<Vec<u32>>,
         opcode: Option<Name>,
