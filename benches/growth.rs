@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use gensched::__private::{Listing, Syntax};
-use gensched::{Blocks, Options, Scheduler};
+use gensched::{Options, Scheduler};
 
 const MOST_GROWTH: f64 = 15.0;
 
@@ -22,17 +22,38 @@ const SHAPES: &[Shape] = &[
         _ => format!("r{} = ADD(8) r1, 1", 2 + at % 100),
     }),
     ("accumulator clobbers", 20_000, |at| format!("r{} = MUL_HI(8) r1, r0", 2 + at % 100)),
+    ("values, loads and uses", 20_000, |at| match at % 2 {
+        0 => format!("value %v{at} 64\n%v{at} = UNTYPED_READ(16) r1"),
+        _ => format!("value %v{at} 64\n%v{at} = ADD(16) %v{}, %v{}", at - 1, at.max(3) - 2),
+    }),
+    ("values, all live at once", 20_000, |at| {
+        format!("value %v{at} 64\n%v{at} = ADD(16) %v{}", at / 2)
+    }),
+    ("blocks in loops", 1000, |at| {
+        let body = format!(
+            "%v{at} = UNTYPED_READ(16) %v{0}\n%v{at} = ADD(16) %v{at}, %v{0}",
+            at.max(1) - 1
+        );
+        format!("value %v{at} 64\nblock b{at} -> b{at} c{at}\n{body}\nblock c{at} -> b{}", at + 1)
+    }),
+    ("blocks with predicated writes", 1000, |at| {
+        format!(
+            "value %v{at} 64\nblock b{at} -> b{}\n%v{at} = MOV(16) 1 if f0\nr1 = MOV(8) %v{at}",
+            at + 1
+        )
+    }),
 ];
 
 /// The least seconds of several runs, and the peak bytes of the first.
 fn measure(item: fn(usize) -> String, size: usize) -> (f64, f64) {
     let body: String = (0..size).map(|at| item(at) + "\n").collect();
-    let text = format!("machine gen7\nkernel k simd 8\nblock entry\n{body}");
+    let text =
+        format!("machine gen7\nkernel k simd 8\nblock entry -> b{size}\n{body}block b{size}");
     let listing = Listing::parse(&text, Syntax::Sched, None).unwrap();
     let listed = &listing.kernels[0];
     let run = |scheduler: &mut Scheduler| {
         let started = Instant::now();
-        scheduler.schedule(listed.kernel.block(0), &Options::new()).unwrap();
+        scheduler.schedule_kernel(&listed.kernel, &Options::new()).unwrap();
         started.elapsed().as_secs_f64()
     };
     let mut scheduler = Scheduler::new(&listed.machine);

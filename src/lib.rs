@@ -23,6 +23,7 @@
 // Reports and comparisons are reached from the command line only.
 #![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
+mod analysis;
 mod check;
 #[cfg(feature = "cli")]
 mod cli;
@@ -35,11 +36,12 @@ mod schedule;
 #[allow(missing_docs, reason = "reached only through `__private`")]
 mod syntax;
 
+pub use analysis::{Liveness, Pressure};
 pub use check::check;
 pub use error::Error;
 pub use ir::{Block, Blocks, Instruction, Instructions, Kernel, Operand, Place};
 pub use machine::{AnyOpcode, Machine, MachineOpcode};
-pub use schedule::{Options, Schedule, Scheduler, Step, Strategy};
+pub use schedule::{Goal, KernelSchedule, Options, Schedule, Scheduler, Step, Strategy};
 
 /// The built-in machines: a module for each file in `machine/`.
 pub mod machines {

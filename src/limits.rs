@@ -15,3 +15,7 @@ pub const BLOCK_CYCLES: i64 = 500_000_000;
 pub const VALUE_INDEX: u32 = 1 << 24;
 pub const VALUE_BYTES: u32 = u16::MAX as u32;
 pub const WIDTH: u32 = 1024;
+/// In one file, across a block that does not mention them.
+pub const LIVE_BYTES: i32 = 1 << 29;
+/// Roughly, values times the blocks that they are live across.
+pub const LIVENESS_STEPS: usize = 600_000_000;

@@ -6,7 +6,7 @@ use clap::{Args, Parser, Subcommand};
 
 use super::{Failure, description_failure};
 use crate::syntax::Syntax;
-use crate::{Machine, Options, Strategy};
+use crate::{Goal, Machine, Options, Strategy};
 
 /// An instruction scheduler generated from machine descriptions. All cycles are modelled.
 #[derive(Parser)]
@@ -26,6 +26,16 @@ pub enum Command {
         before: PathBuf,
         /// The reordered file
         after: PathBuf,
+        #[command(flatten)]
+        reading: Reading,
+    },
+    /// Remove the copies whose two sides can share a register
+    Coalesce {
+        /// Kernel text with virtual registers; `-` is standard input
+        input: PathBuf,
+        /// [default: standard output]
+        #[arg(short, long, value_name = "PATH")]
+        output: Option<PathBuf>,
         #[command(flatten)]
         reading: Reading,
     },
@@ -81,6 +91,12 @@ pub fn names_a_file(machine: &std::path::Path) -> bool {
 
 #[derive(Args)]
 pub struct Tuning {
+    /// What to minimise before allocation [default: latency]
+    #[arg(long)]
+    goal: Option<Goal>,
+    /// General registers that may be live at once [default: what the machine can allocate]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=65536))]
+    registers: Option<u32>,
     /// Try this one rule, in place of taking the best of several
     #[arg(long, value_name = "NAME")]
     strategy: Option<Strategy>,
@@ -88,6 +104,11 @@ pub struct Tuning {
 
 impl Tuning {
     pub fn options(&self) -> Options {
-        Options { strategy: self.strategy }
+        Options {
+            goal: self.goal,
+            registers: self.registers,
+            strategy: self.strategy,
+            blocks: None,
+        }
     }
 }

@@ -7,7 +7,7 @@ mod schedule;
 mod statistics;
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -45,6 +45,9 @@ pub fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Schedule(arguments) => schedule::run(&arguments),
         Command::Verify { before, after, reading } => verify(&before, &after, &reading),
+        Command::Coalesce { input, output, reading } => {
+            coalesce(input, output.as_deref(), &reading)
+        }
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
@@ -67,4 +70,16 @@ fn verify(before: &Path, after: &Path, reading: &Reading) -> Result<(), Failure>
         after.label.display(),
         before.label.display()
     ))
+}
+
+fn coalesce(path: PathBuf, output: Option<&Path>, reading: &Reading) -> Result<(), Failure> {
+    let machine = reading.machine()?;
+    let input = Input::read(&path)?;
+    let listing = input.parse(input.syntax(reading, machine.as_ref()), machine.as_ref())?;
+    let (text, removed, copies) = listing.coalesce().map_err(|error| input.failure(&error))?;
+    output::write(output::destinations(std::slice::from_ref(&path), output)?[0].as_deref(), &text)?;
+    if copies > 0 {
+        tell(&format!("removed {removed} of {copies} copies"));
+    }
+    Ok(())
 }

@@ -61,22 +61,32 @@ fn schedule_file(
         };
         let scheduler = schedulers.for_machine(&listed.machine);
         let started = Instant::now();
-        let each = blocks.clone().enumerate().map(|(at, block)| {
-            scheduler.schedule(block, &options).cloned().map_err(|error| fail(at, error))
-        });
-        let results = each.collect::<Result<Vec<_>, _>>()?;
+        let results = scheduler.schedule_kernel(&listed.kernel, &options);
+        let time = started.elapsed();
+        let results = results.map_err(|error| input.failure(&listing.locate(index, error)))?;
         let totals = Totals::of(
-            blocks.clone().map(Instructions::instruction_count).zip(&results),
-            started.elapsed(),
+            blocks.clone().map(Instructions::instruction_count).zip(results.blocks()),
+            time,
         );
-        for (at, (block, schedule)) in blocks.zip(&results).enumerate() {
+        for (at, (block, schedule)) in blocks.zip(results.blocks()).enumerate() {
             check(&listed.machine, block, schedule.order()).map_err(|error| fail(at, error))?;
         }
         let (file, machine) = (input.label.display().to_string(), listed.machine.name().into());
-        rows.push(Row { file, kernel: listed.name.into(), machine, totals });
+        rows.push(Row {
+            file,
+            kernel: listed.name.into(),
+            machine,
+            totals,
+            registers: results.registers(),
+            peak_before: results.peak_before().registers(),
+            peak_after: results.peak_after().registers(),
+        });
         schedules.push(results);
     }
-    output::write(destination, &listing.render(|kernel, block| schedules[kernel][block].order()))?;
+    output::write(
+        destination,
+        &listing.render(|kernel, block| schedules[kernel].blocks()[block].order()),
+    )?;
     Ok((rows, listing.warnings))
 }
 

@@ -16,6 +16,10 @@ pub struct Totals {
     pub cycles_after: u64,
     pub lower_bound: u64,
     pub schedule_ns: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub accumulator_pairs_before: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub accumulator_pairs_after: Option<u32>,
 }
 
 impl Totals {
@@ -33,6 +37,8 @@ impl Totals {
                 cycles_after: schedule.cycles_after(),
                 lower_bound: schedule.lower_bound(),
                 schedule_ns: 0,
+                accumulator_pairs_before: schedule.accumulator_pairs().map(|pairs| pairs.0),
+                accumulator_pairs_after: schedule.accumulator_pairs().map(|pairs| pairs.1),
             });
         }
         totals
@@ -47,6 +53,11 @@ impl Totals {
         self.cycles_after += more.cycles_after;
         self.lower_bound += more.lower_bound;
         self.schedule_ns += more.schedule_ns;
+        let sum = |one: Option<u32>, other| one.into_iter().chain(other).reduce(|a, b| a + b);
+        self.accumulator_pairs_before =
+            sum(self.accumulator_pairs_before, more.accumulator_pairs_before);
+        self.accumulator_pairs_after =
+            sum(self.accumulator_pairs_after, more.accumulator_pairs_after);
     }
 }
 
@@ -55,6 +66,9 @@ pub struct Row {
     pub file: String,
     pub kernel: String,
     pub machine: String,
+    pub registers: u32,
+    pub peak_before: u32,
+    pub peak_after: u32,
     #[serde(flatten)]
     pub totals: Totals,
 }
@@ -75,9 +89,19 @@ impl Statistics {
     pub fn summary(&self) -> String {
         let Totals { instructions, blocks, cycles_before, cycles_after, lower_bound, .. } =
             self.totals;
-        format!(
+        let mut summary = format!(
             "{instructions} instructions in {blocks} blocks: \
              {cycles_before} -> {cycles_after} modelled cycles (lower bound {lower_bound})"
-        )
+        );
+        let peak = |of: fn(&Row) -> u32| self.kernels.iter().map(of).max().unwrap_or(0);
+        if let (before @ 1.., after) = (peak(|row| row.peak_before), peak(|row| row.peak_after)) {
+            summary += &format!(", peak {before} -> {after} registers");
+        }
+        if let Some((before, after)) =
+            self.totals.accumulator_pairs_before.zip(self.totals.accumulator_pairs_after)
+        {
+            summary += &format!(", {before} -> {after} accumulator pairs");
+        }
+        summary
     }
 }

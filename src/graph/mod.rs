@@ -10,6 +10,7 @@ mod values;
 
 pub use build::Builder;
 pub use explain::{Dependence, Kind, dependences};
+pub use operands::VALUE_SHIFT;
 pub use values::{Value, ValueAccess};
 
 /// No node, or the end of a list.
@@ -137,6 +138,13 @@ impl Graph {
     #[inline]
     pub fn has(&self, flag: u16) -> bool {
         self.flags & flag != 0
+    }
+
+    pub fn join_split_parts(&mut self, joined: bool) {
+        for node in self.nodes.iter_mut().filter(|node| node.is(Node::SPLIT_PART)) {
+            node.flags =
+                if joined { node.flags | Node::JOINED } else { node.flags & !Node::JOINED };
+        }
     }
 
     /// Whether an order may need fillers.

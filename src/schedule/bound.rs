@@ -4,7 +4,9 @@ use std::collections::BinaryHeap;
 
 use sched_desc::tables::{MAX_UNITS, Tables};
 
-use crate::graph::Graph;
+use super::problem::Problem;
+use crate::analysis::pressure::Meter;
+use crate::graph::{Graph, Node};
 
 /// An instruction as the bounds see it.
 #[derive(Clone, Copy)]
@@ -86,11 +88,7 @@ impl Bounds {
         }
         self.find_heads(graph);
         let times = self.heads.iter().zip(&self.tails);
-        let job = |(node, (&head, &tail)): (&crate::graph::Node, _)| Job {
-            head,
-            length: node.issue,
-            tail,
-        };
+        let job = |(node, (&head, &tail)): (&Node, _)| Job { head, length: node.issue, tail };
         self.relaxation.finish(graph.nodes.iter().zip(times).map(job))
     }
 }
@@ -145,4 +143,18 @@ impl Preemptive {
         }
         bound
     }
+}
+
+/// General registers, in bytes, that every order needs: at the block's ends and at its barriers,
+/// where the same nodes are always done.
+pub fn unavoidable_peak(problem: &Problem<'_>, meter: &mut Meter) -> i32 {
+    meter.reset(problem.model, false);
+    let mut peak = meter.levels[0];
+    for (at, node) in (0..).zip(&problem.graph.nodes) {
+        let (before, level) = (meter.levels[0], meter.step::<false>(problem.model, at)[0]);
+        if node.is(Node::BARRIER) {
+            peak = peak.max(before).max(level);
+        }
+    }
+    peak.max(meter.levels[0])
 }

@@ -1,60 +1,131 @@
 //! Finishes and measures each proposed order, and keeps the best.
 
-use sched_desc::tables::Tables;
-
+use super::markers::Markers;
 use super::measure;
 use super::pad::Padder;
-use crate::graph::Graph;
+use super::problem::Problem;
+use crate::analysis::pressure::{Levels, Meter, is_within};
+use crate::graph::Node;
+
+/// What an order costs.
+#[derive(Clone, Copy, Default)]
+pub struct Cost {
+    pub peak: Levels,
+    pub cycles: i32,
+    pub length: usize,
+}
 
 #[derive(Default)]
 pub struct Candidates {
     /// The order being proposed.
     pub trial: Vec<u32>,
-    /// When each node issues in the latest order measured.
-    pub starts: Vec<i32>,
-    /// The best so far, with its fillers.
+    /// The best so far, and the same with its fillers if it needs any.
     pub best: Vec<u32>,
-    pub best_cycles: i32,
+    best_padded: Vec<u32>,
+    pub cost: Cost,
+    /// General registers count against an order past this. Other files must stay within it.
+    pub limits: Levels,
+    pub meter: Meter,
+    starts: Vec<i32>,
+    markers: Markers,
     padder: Padder,
     padded: Vec<u32>,
 }
 
 impl Candidates {
-    /// Starts over with the input order, and returns its cycles.
-    pub fn begin(&mut self, tables: &Tables, graph: &Graph) -> i32 {
+    /// Starts over with the order of the nodes, and returns its cost as it stands.
+    pub fn begin(&mut self, problem: &Problem<'_>) -> Cost {
+        let Problem { tables, graph, model } = problem;
         self.trial.clear();
         self.trial.extend(0..graph.len() as u32);
-        self.best_cycles = i32::MAX;
-        if graph.needs_padding() || !tables.units.is_empty() {
-            return self.consider(tables, graph);
-        }
-        let cycles = measure::input_cycles(graph, &mut self.starts);
-        self.consider_timed(tables, graph, cycles);
-        cycles
+        let is_plain = !graph.needs_padding() && tables.units.is_empty();
+        let cycles = is_plain.then(|| measure::input_cycles(graph, &mut self.starts));
+        let peak = if problem.has_values() {
+            self.meter.peak(model, &self.trial)
+        } else {
+            model.entry_levels
+        };
+        self.cost = self.measure(problem, peak, cycles);
+        self.keep();
+        self.cost
     }
 
-    /// As [`Self::consider`], for an order whose cycles without fillers are known.
-    pub fn consider_timed(&mut self, tables: &Tables, graph: &Graph, cycles: i32) {
-        if graph.needs_padding() {
-            self.consider(tables, graph);
-        } else if cycles < self.best_cycles {
-            self.best.clone_from(&self.trial);
-            self.best_cycles = cycles;
+    /// The best order, ready to be written.
+    pub fn sequence(&self, problem: &Problem<'_>) -> &[u32] {
+        if problem.graph.needs_padding() { &self.best_padded } else { &self.best }
+    }
+
+    /// Lower is better.
+    pub fn score(&self, problem: &Problem<'_>, cost: &Cost) -> (bool, i32, i32, usize) {
+        let overfills =
+            !is_within(cost.peak, [i32::MAX, self.limits[1], self.limits[2], self.limits[3]]);
+        (
+            overfills,
+            problem.whole_registers(cost.peak[0]).max(self.limits[0]),
+            cost.cycles,
+            cost.length,
+        )
+    }
+
+    /// Puts the trial order's markers in their places, and returns its peak.
+    pub fn settle(&mut self, problem: &Problem<'_>) -> Levels {
+        if problem.graph.has(Node::MARKER) {
+            self.markers.sink(problem.graph, &mut self.trial);
+        }
+        if problem.has_values() {
+            self.meter.peak(problem.model, &self.trial)
+        } else {
+            problem.model.entry_levels
         }
     }
 
-    /// Measures the trial order, and returns its cycles. A tie goes to the one with fewer fillers.
-    pub fn consider(&mut self, tables: &Tables, graph: &Graph) -> i32 {
+    fn measure(&mut self, problem: &Problem<'_>, peak: Levels, cycles: Option<i32>) -> Cost {
         let mut sequence = &self.trial;
-        if graph.needs_padding() {
-            self.padder.pad(graph, &self.trial, |_| false, &mut self.padded);
+        if problem.graph.needs_padding() {
+            self.padder.pad(problem.graph, &self.trial, |_| false, &mut self.padded);
             sequence = &self.padded;
         }
-        let cycles = measure::cycles(tables, graph, sequence, &mut self.starts);
-        if (cycles, sequence.len()) < (self.best_cycles, self.best.len()) {
-            self.best.clone_from(sequence);
-            self.best_cycles = cycles;
+        let cycles = cycles.unwrap_or_else(|| {
+            measure::cycles(problem.tables, problem.graph, sequence, &mut self.starts)
+        });
+        Cost { peak, cycles, length: sequence.len() }
+    }
+
+    fn keep(&mut self) {
+        self.best.clone_from(&self.trial);
+        std::mem::swap(&mut self.best_padded, &mut self.padded);
+    }
+
+    /// Keeps the trial order if `wins` says so of its cost, and returns that cost.
+    ///
+    /// `cycles` are those of the order as proposed, if the rule kept time.
+    pub fn consider_if(
+        &mut self,
+        problem: &Problem<'_>,
+        cycles: Option<i32>,
+        wins: impl FnOnce(&Self, &Cost) -> bool,
+    ) -> Cost {
+        let peak = self.settle(problem);
+        let is_unchanged = !problem.graph.needs_padding() && !problem.graph.has(Node::MARKER);
+        let cost = self.measure(problem, peak, cycles.filter(|_| is_unchanged));
+        if wins(self, &cost) {
+            self.cost = cost;
+            self.keep();
         }
-        cycles
+        cost
+    }
+
+    /// Keeps the trial order if it is the best so far, and returns its cost.
+    pub fn consider(&mut self, problem: &Problem<'_>, cycles: Option<i32>) -> Cost {
+        self.consider_if(problem, cycles, |all, cost| {
+            all.score(problem, cost) < all.score(problem, &all.cost)
+        })
+    }
+
+    /// As [`Self::consider`], but a tie goes to the trial order.
+    pub fn prefer(&mut self, problem: &Problem<'_>) -> Cost {
+        self.consider_if(problem, None, |all, cost| {
+            all.score(problem, cost) <= all.score(problem, &all.cost)
+        })
     }
 }

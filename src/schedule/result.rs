@@ -1,6 +1,8 @@
 //! What the caller gets back.
 
 use super::measure::FILLER;
+use crate::Pressure;
+use crate::analysis::pressure::highest;
 use crate::graph::Graph;
 
 /// One line of a scheduled block.
@@ -20,6 +22,9 @@ pub struct Schedule {
     pub(crate) cycles_after: u64,
     pub(crate) lower_bound: u64,
     pub(crate) optimal: bool,
+    pub(crate) peak_before: Pressure,
+    pub(crate) peak_after: Pressure,
+    pub(crate) accumulator_pairs: Option<(u32, u32)>,
 }
 
 impl Schedule {
@@ -49,6 +54,22 @@ impl Schedule {
         self.optimal
     }
 
+    /// The highest pressure of the input order.
+    pub fn peak_before(&self) -> Pressure {
+        self.peak_before
+    }
+
+    /// The highest pressure of the new order.
+    pub fn peak_after(&self) -> Pressure {
+        self.peak_after
+    }
+
+    /// With [`Strategy::Accumulator`](crate::Strategy::Accumulator): how many results were directly
+    /// before their only use, and how many are now.
+    pub fn accumulator_pairs(&self) -> Option<(u32, u32)> {
+        self.accumulator_pairs
+    }
+
     /// Takes a padded sequence of nodes, and puts back the instructions left out of the graph.
     pub(crate) fn set_order(&mut self, graph: &Graph, dummies: &[(u32, u32)], sequence: &[u32]) {
         let step = |&node: &u32| match node {
@@ -63,5 +84,42 @@ impl Schedule {
             done = nodes_before as usize;
         }
         self.order.extend(sequence[done..].iter().map(step));
+    }
+}
+
+/// An order for each block of a kernel.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct KernelSchedule {
+    pub(crate) blocks: Vec<Schedule>,
+    pub(crate) registers: u32,
+}
+
+impl KernelSchedule {
+    /// In the order of the kernel's blocks.
+    pub fn blocks(&self) -> &[Schedule] {
+        &self.blocks
+    }
+
+    /// The register limit that it was made for: the caller's, or that of the mode chosen.
+    pub fn registers(&self) -> u32 {
+        self.registers
+    }
+
+    /// The highest pressure of the input.
+    pub fn peak_before(&self) -> Pressure {
+        self.peak(Schedule::peak_before)
+    }
+
+    /// The highest pressure of the result.
+    pub fn peak_after(&self) -> Pressure {
+        self.peak(Schedule::peak_after)
+    }
+
+    fn peak(&self, of: fn(&Schedule) -> Pressure) -> Pressure {
+        let higher = |mut one: Pressure, other: Pressure| {
+            one.levels = highest(one.levels, other.levels);
+            one
+        };
+        self.blocks.iter().map(of).reduce(higher).unwrap_or_default()
     }
 }

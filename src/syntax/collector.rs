@@ -39,11 +39,8 @@ impl<'t> Collector<'t> {
         self.listing.text
     }
 
-    /// Where a slice of the text lies in it.
     pub fn range(&self, piece: &str) -> Range<usize> {
-        let start = piece.as_ptr().addr().wrapping_sub(self.text().as_ptr().addr());
-        let start = start.min(self.text().len());
-        start..start + piece.len()
+        self.listing.range(piece)
     }
 
     /// An error at a slice of the text.

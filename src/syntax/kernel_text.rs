@@ -66,6 +66,10 @@ fn first_word(text: &str) -> (&str, &str) {
     (word, rest.trim_start())
 }
 
+pub fn is_name_character(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == '.'
+}
+
 fn is_immediate(text: &str) -> bool {
     let digits = text.trim_start_matches(['-', '+']);
     let hex = digits.strip_prefix("0x").or_else(|| digits.strip_prefix("0X"));
@@ -126,9 +130,7 @@ impl<'t> Reader<'_, 't> {
     fn value(&mut self, machine: &Machine, rest: &'t str, line: &'t str) -> Result<(), Error> {
         let (name, rest) = first_word(rest);
         let (bytes, class) = first_word(rest);
-        let is_name = |name: &str| {
-            !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_.".contains(c))
-        };
+        let is_name = |name: &str| !name.is_empty() && name.chars().all(is_name_character);
         if !name.strip_prefix('%').is_some_and(is_name) {
             return Err(self.out.error(name, "expected `value %NAME BYTES [FILE]`"));
         }
@@ -151,7 +153,7 @@ impl<'t> Reader<'_, 't> {
         } else if self.values.insert(name, place).is_some() {
             return Err(self.out.error(name, format!("`{name}` is declared twice")));
         }
-        let declaration = self.out.range(line);
+        let declaration = self.out.range(line.split("//").next().unwrap_or(line).trim());
         if let Some(kernel) = self.out.listing.kernels.last_mut() {
             kernel.values.push(ListedValue { name, place, declaration });
         }

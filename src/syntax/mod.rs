@@ -1,5 +1,6 @@
 //! Text in and out. Readers only turn text into table look-ups; the writer reorders whole lines.
 
+mod coalesce;
 mod collector;
 mod compare;
 mod intel;
@@ -139,6 +140,13 @@ impl<'t> Listing<'t> {
 
     pub fn code(&self, kernel: usize, block: usize, instruction: usize) -> &'t str {
         &self.text[self.kernels[kernel].blocks[block].lines[instruction].code()]
+    }
+
+    /// Where a slice of the text lies in it.
+    fn range(&self, piece: &str) -> Range<usize> {
+        let start =
+            piece.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr()).min(self.text.len());
+        start..start + piece.len()
     }
 
     /// Calls `visit` with the pieces of `range` that are not cut.

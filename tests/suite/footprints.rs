@@ -41,7 +41,11 @@ fn bytes_of(list: &str, register_bytes: u32) -> Vec<(String, u32)> {
     for item in starts.windows(2).map(|pair| &list[pair[0]..pair[1] - 1]) {
         let (file, rest) = item.split_at(item.find(|c: char| c.is_ascii_digit()).unwrap());
         let (number, extent) = rest.split_at(rest.find([':', '[']).unwrap_or(rest.len()));
-        let size = if file == "f" { 4 } else { register_bytes };
+        let size = match file {
+            "f" => 4,
+            "a" => 32,
+            _ => register_bytes,
+        };
         let parse = |digits: &str| digits.parse::<u32>().unwrap();
         let offsets: Vec<u32> = match extent.strip_prefix('[') {
             Some(spans) => (spans.trim_end_matches(']').split(','))
@@ -88,8 +92,8 @@ fn assert_covered(name: &str, platform: &str, text: &str) {
                     continue;
                 }
                 for (file, byte) in bytes_of(list, register_bytes) {
-                    let exists = file != "r"
-                        || machine.register(&format!("r{}", byte / register_bytes)).is_some();
+                    let exists = file == "f"
+                        || machine.register(&format!("{file}{}", byte / register_bytes)).is_some();
                     let is_covered = covered.contains(&(&file, byte, role.starts_with('d')));
                     assert!(
                         is_covered || !exists,

@@ -1,5 +1,7 @@
 //! All integration tests, as one binary so that they link once.
 
+mod analysis;
+mod before_allocation;
 mod command_line;
 mod descriptions;
 mod footprints;

@@ -99,3 +99,85 @@ pub fn line() -> impl Strategy<Value = Line> {
 pub fn lines(most: usize) -> impl Strategy<Value = Vec<Line>> {
     prop::collection::vec(line(), 0..=most)
 }
+
+/// The sizes of the values that [`virtual_kernel`] uses. The last two are flags.
+pub const VALUE_BYTES: [u32; 10] = [32, 32, 64, 64, 64, 128, 64, 4, 4, 4];
+pub const FIRST_FLAG: usize = 8;
+
+/// A value and a range of its bytes.
+pub type Part = (usize, std::ops::Range<u32>);
+
+#[derive(Clone, Debug)]
+pub struct VirtualLine {
+    pub opcode: &'static str,
+    pub result: Part,
+    pub sources: Vec<Part>,
+    pub predicate: Option<usize>,
+}
+
+/// Each block's instructions and successors.
+pub type VirtualKernel = Vec<(Vec<VirtualLine>, Vec<usize>)>;
+
+fn part() -> impl Strategy<Value = Part> {
+    (0..VALUE_BYTES.len(), 0..6usize).prop_map(|(value, shape)| {
+        let size = VALUE_BYTES[value];
+        (value, [0..size / 2, size / 2..size].get(shape).cloned().unwrap_or(0..size))
+    })
+}
+
+pub fn virtual_kernel(
+    most_blocks: usize,
+    most_lines: usize,
+) -> impl Strategy<Value = VirtualKernel> {
+    let opcode =
+        prop::sample::select(&["add", "add", "add", "mov", "mov", "math.inv", "load.slm", "kill"]);
+    let predicate = prop::option::weighted(0.15, FIRST_FLAG..VALUE_BYTES.len());
+    let line = (opcode, part(), prop::collection::vec(part(), 0..3), predicate);
+    let line = line.prop_map(|(opcode, result, mut sources, predicate)| {
+        sources.truncate(if opcode == "mov" { 1 } else { 2 });
+        match opcode {
+            "kill" => VirtualLine {
+                opcode,
+                result: (result.0, 0..VALUE_BYTES[result.0]),
+                sources: vec![],
+                predicate: None,
+            },
+            _ => VirtualLine { opcode, result, sources, predicate },
+        }
+    });
+    let block =
+        (prop::collection::vec(line, 0..=most_lines), prop::collection::vec(0..most_blocks, 0..3));
+    prop::collection::vec(block, 1..=most_blocks).prop_map(|mut blocks| {
+        let count = blocks.len();
+        blocks
+            .iter_mut()
+            .for_each(|(_, successors)| successors.iter_mut().for_each(|it| *it %= count));
+        blocks
+    })
+}
+
+pub fn virtual_text(kernel: &VirtualKernel) -> String {
+    let mut text = String::from("machine gen9\nkernel k simd 16\n");
+    for (value, bytes) in VALUE_BYTES.iter().enumerate() {
+        text +=
+            &format!("value %v{value} {bytes} {}\n", if value >= FIRST_FLAG { "flag" } else { "" });
+    }
+    let spell = |(value, bytes): &Part| format!("%v{value}[{}:{}]", bytes.start, bytes.end);
+    for (index, (lines, successors)) in kernel.iter().enumerate() {
+        text += &format!(
+            "block b{index} ->{}\n",
+            successors.iter().map(|it| format!(" b{it}")).collect::<String>()
+        );
+        for line in lines {
+            let sources: Vec<_> = line.sources.iter().map(spell).collect();
+            let predicate = line.predicate.map_or(String::new(), |flag| format!(" if %v{flag}"));
+            text += &format!(
+                "{} = {}(32) {}{predicate}\n",
+                spell(&line.result),
+                line.opcode,
+                sources.join(", ")
+            );
+        }
+    }
+    text
+}

@@ -1,7 +1,12 @@
 //! Priority rules for the list-scheduling core.
 
+pub mod accumulator;
 pub mod critical_path;
+pub mod guarded;
+pub mod latency_groups;
+pub mod lifo;
 pub mod read_distance;
+pub mod sethi_ullman;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

@@ -1,0 +1,366 @@
+//! Solves liveness one value at a time, so that the work follows the size of the live ranges.
+//!
+//! A byte is live where it may still be read. A value counts only where it may also have been
+//! written, or is an input: one that the text reads before it writes.
+
+use sched_desc::tables::{Access, Tables, Trait};
+
+use super::flow::{Flow, Lists};
+use super::pressure::{Boundary, Crossing, Levels};
+use crate::graph::{NONE, VALUE_SHIFT};
+use crate::ir::effects::{opcode_of, validate};
+use crate::{Blocks, Error, Instructions, Operand, Place, limits};
+
+/// What one block does to one cell of a value.
+#[derive(Clone, Copy)]
+struct Mention {
+    read_first: u64,
+    overwritten: u64,
+    block: u32,
+    /// The cell's mention in an earlier block.
+    previous: u32,
+    writes: bool,
+    marks: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct ValueFacts {
+    first_cell: u32,
+    /// 0 for a number that is not in use.
+    bytes: u16,
+    file: u8,
+    is_input: bool,
+    /// Whether some block needs to know of other blocks.
+    is_shared: bool,
+}
+
+/// A block, while one value is being solved.
+#[derive(Clone, Copy, Default)]
+struct Visit {
+    /// For the cell being solved.
+    overwritten: u64,
+    live_in: u64,
+    live_out: u64,
+    is_listed: bool,
+    is_live_in: bool,
+    mentions: bool,
+    writes: bool,
+    marks: bool,
+    written_on_entry: bool,
+    searched: bool,
+}
+
+#[derive(Default)]
+pub struct Solver {
+    /// Whether to keep the crossings of values that a block does not mention.
+    pub keeps_all: bool,
+    flow: Flow,
+    values: Vec<ValueFacts>,
+    latest_mentions: Vec<u32>,
+    mentions: Vec<Mention>,
+    visits: Vec<Visit>,
+    listed: Vec<u32>,
+    work: Vec<u32>,
+    exits: Vec<(u32, Crossing)>,
+    found: Vec<(u32, Crossing)>,
+    crossings: Lists<Crossing>,
+    through: Vec<Levels>,
+    steps: usize,
+}
+
+/// Calls `visit` with each virtual operand of an instruction, reads first, and whether the
+/// instruction is a marker. A write's `partial` is set if bytes may keep their contents.
+#[inline(always)]
+pub fn for_each_value<B: Instructions>(
+    tables: &Tables,
+    block: &B,
+    index: usize,
+    mut visit: impl FnMut(Operand, bool) -> Result<(), String>,
+) -> Result<(), Error> {
+    let instruction = block.instruction(index);
+    let opcode = opcode_of(tables, &instruction, index)?;
+    if opcode.is(Trait::Dummy) {
+        return Ok(());
+    }
+    let keeps = instruction.predicated || opcode.is(Trait::KeepsDestinations);
+    for writes in [false, true] {
+        for mut operand in block.operands(index) {
+            if operand.place.is_virtual && (operand.access >= Access::Write) == writes {
+                operand.partial |= keeps || operand.access == Access::Clobber;
+                let valid = validate(tables, &operand.place);
+                if !writes && opcode.is(Trait::ReadsWholeSources) {
+                    operand.place = operand.place.whole_value();
+                }
+                valid
+                    .and_then(|_| visit(operand, opcode.is(Trait::Marker)))
+                    .map_err(|cause| Error::at_instruction(index, cause))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+impl Solver {
+    pub fn solve(&mut self, tables: &Tables, kernel: &impl Blocks) -> Result<(), Error> {
+        let count = kernel.block_count();
+        self.flow.read(kernel)?;
+        self.values.clear();
+        self.latest_mentions.clear();
+        self.mentions.clear();
+        for at in 0..count {
+            let block = kernel.block(at);
+            for index in 0..block.instruction_count() {
+                for_each_value(
+                    tables,
+                    block,
+                    index,
+                    #[inline(always)]
+                    |operand, marks| self.note(at as u32, operand, marks),
+                )
+                .map_err(|error| error.in_block(at))?;
+            }
+        }
+        self.visits.clear();
+        self.visits.resize(count, Visit::default());
+        self.through.clear();
+        self.through.resize(count, Levels::default());
+        self.found.clear();
+        self.steps = 0;
+        for value in 0..self.values.len() as u32 {
+            if self.values[value as usize].is_shared {
+                self.solve_value(value)?;
+            }
+        }
+        self.crossings.fill(count, self.found.iter().copied());
+        Ok(())
+    }
+
+    pub fn boundary(&self, block: usize) -> Boundary<'_> {
+        Boundary {
+            through: self.through[block],
+            crossings: self.crossings.get(block as u32),
+            assumes_inputs: false,
+        }
+    }
+
+    /// The whole of a value that the kernel uses.
+    pub fn place(&self, value: u32) -> Option<Place> {
+        let facts = self.values.get(value as usize).filter(|facts| facts.bytes != 0)?;
+        Some(Place { file: facts.file, ..Place::value(value, facts.bytes) })
+    }
+
+    pub fn is_input(&self, value: u32) -> bool {
+        self.values.get(value as usize).is_some_and(|facts| facts.is_input)
+    }
+
+    #[inline(always)]
+    fn note(&mut self, block: u32, operand: Operand, marks: bool) -> Result<(), String> {
+        let Operand { place, partial, .. } = operand;
+        let writes = operand.access >= Access::Write;
+        if self.values.len() <= place.value as usize {
+            self.values.resize(place.value as usize + 1, ValueFacts::default());
+        }
+        let facts = &mut self.values[place.value as usize];
+        if facts.bytes == 0 {
+            let (first_cell, bytes, file) =
+                (self.latest_mentions.len(), place.value_bytes, place.file);
+            *facts = ValueFacts {
+                first_cell: first_cell as u32,
+                bytes,
+                file,
+                is_input: !writes,
+                is_shared: false,
+            };
+            self.latest_mentions
+                .resize(first_cell + usize::from(bytes).div_ceil(1 << VALUE_SHIFT), NONE);
+        } else if (facts.bytes, facts.file) != (place.value_bytes, place.file) {
+            return Err("a virtual register changes its size or file".into());
+        }
+        place.for_each_cell(
+            VALUE_SHIFT,
+            #[inline(always)]
+            |cell, mask| {
+                let latest = &mut self.latest_mentions[(facts.first_cell + cell) as usize];
+                if self.mentions.get(*latest as usize).is_none_or(|mention| mention.block != block)
+                {
+                    let previous = std::mem::replace(latest, self.mentions.len() as u32);
+                    self.mentions.push(Mention {
+                        read_first: 0,
+                        overwritten: 0,
+                        block,
+                        previous,
+                        writes,
+                        marks,
+                    });
+                }
+                let mention = &mut self.mentions[*latest as usize];
+                mention.read_first |= if writes { 0 } else { mask & !mention.overwritten };
+                mention.overwritten |= if writes && !partial { mask } else { 0 };
+                (mention.writes, mention.marks) = (mention.writes | writes, mention.marks | marks);
+                facts.is_shared |= mention.read_first != 0 || marks;
+            },
+        );
+        match self.mentions.len().max(self.latest_mentions.len()) > limits::BLOCK_CELLS {
+            true => Err(format!(
+                "a kernel's values may cover at most {} registers",
+                limits::BLOCK_CELLS
+            )),
+            false => Ok(()),
+        }
+    }
+
+    fn visit(&mut self, block: u32) -> &mut Visit {
+        let visit = &mut self.visits[block as usize];
+        if !std::mem::replace(&mut visit.is_listed, true) {
+            self.listed.push(block);
+        }
+        visit
+    }
+
+    fn for_each_mention(&mut self, cell: u32, mut visit: impl FnMut(&mut Self, Mention)) {
+        let mut at = self.latest_mentions[cell as usize];
+        while let Some(&mention) = self.mentions.get(at as usize) {
+            visit(self, mention);
+            at = mention.previous;
+        }
+    }
+
+    fn solve_value(&mut self, value: u32) -> Result<(), Error> {
+        let facts = self.values[value as usize];
+        let cells = u32::from(facts.bytes).div_ceil(1 << VALUE_SHIFT);
+        // Blocks of a lower rank than this come before every write.
+        let mut first_rank = if facts.is_input { 0 } else { u32::MAX };
+        for cell in 0..cells {
+            self.for_each_mention(facts.first_cell + cell, |solver, mention| {
+                let visit = solver.visit(mention.block);
+                (visit.mentions, visit.writes, visit.marks) =
+                    (true, visit.writes | mention.writes, visit.marks | mention.marks);
+                if mention.writes {
+                    first_rank = first_rank.min(solver.flow.ranks[mention.block as usize]);
+                }
+            });
+        }
+        self.exits.clear();
+        for cell in 0..cells {
+            self.spread_backwards(value, cell, first_rank);
+            if self.steps > limits::LIVENESS_STEPS
+                || self.found.len() + self.exits.len() > limits::BLOCK_CELLS
+            {
+                return Err(Error::general("too many values are live across too many blocks"));
+            }
+        }
+        self.spread_writes(facts.is_input, first_rank);
+
+        for &(block, crossing) in &self.exits {
+            let visit = &self.visits[block as usize];
+            if visit.written_on_entry || visit.writes {
+                self.found.push((block, crossing));
+            }
+        }
+        for block in self.listed.drain(..) {
+            let visit = std::mem::take(&mut self.visits[block as usize]);
+            if visit.written_on_entry && !visit.mentions && visit.is_live_in {
+                let through = &mut self.through[block as usize][usize::from(facts.file)];
+                *through = limits::LIVE_BYTES.min(*through + i32::from(facts.bytes));
+            }
+            if visit.written_on_entry && (visit.mentions || self.keeps_all) {
+                let crossing = Crossing {
+                    value,
+                    written_on_entry: true,
+                    is_live_in: visit.is_live_in,
+                    ..Crossing::default()
+                };
+                self.found.push((block, crossing));
+            }
+        }
+        Ok(())
+    }
+
+    fn spread_backwards(&mut self, value: u32, cell: u32, first_rank: u32) {
+        self.for_each_mention(self.values[value as usize].first_cell + cell, |solver, mention| {
+            let visit = &mut solver.visits[mention.block as usize];
+            (visit.live_in, visit.overwritten) = (mention.read_first, mention.overwritten);
+            solver.work.extend((mention.read_first != 0).then_some(mention.block));
+        });
+        while let Some(block) = self.work.pop() {
+            let live = self.visits[block as usize].live_in;
+            for at in 0..self.flow.predecessors.get(block).len() {
+                let earlier = self.flow.predecessors.get(block)[at];
+                self.steps += 1;
+                if self.flow.ranks[earlier as usize] >= first_rank {
+                    let visit = self.visit(earlier);
+                    let grown = live & !visit.overwritten & !visit.live_in;
+                    (visit.live_out, visit.live_in) =
+                        (visit.live_out | live, visit.live_in | grown);
+                    self.work.extend((grown != 0).then_some(earlier));
+                }
+            }
+        }
+        self.steps += self.listed.len();
+        for &block in &self.listed {
+            let visit = &mut self.visits[block as usize];
+            if visit.live_out != 0 && (visit.mentions || self.keeps_all) {
+                self.exits.push((
+                    block,
+                    Crossing {
+                        value,
+                        cell: cell as u16,
+                        live_out: visit.live_out,
+                        ..Crossing::default()
+                    },
+                ));
+            }
+            visit.is_live_in |= visit.live_in != 0;
+            (visit.live_in, visit.live_out, visit.overwritten) = (0, 0, 0);
+        }
+    }
+
+    /// From the last write to a block where the value is live, it is live all the way.
+    fn spread_writes(&mut self, is_input: bool, first_rank: u32) {
+        if is_input {
+            return self
+                .listed
+                .iter()
+                .for_each(|&block| self.visits[block as usize].written_on_entry = true);
+        }
+        self.work.extend(self.listed.iter().filter(|&&block| self.visits[block as usize].writes));
+        while let Some(block) = self.work.pop() {
+            for &next in self.flow.successors.get(block) {
+                self.steps += 1;
+                let visit = &mut self.visits[next as usize];
+                if visit.is_live_in && !std::mem::replace(&mut visit.written_on_entry, true) {
+                    self.work.push(next);
+                }
+            }
+        }
+        // A marker makes a value live without a write, so there it matters even if not live in.
+        for at in 0..self.listed.len() {
+            let (block, visit) = (self.listed[at], self.visits[self.listed[at] as usize]);
+            if visit.marks && !visit.is_live_in {
+                self.visits[block as usize].written_on_entry =
+                    self.flow.is_on_cycle(block) || self.follows_a_write(block, first_rank);
+            }
+        }
+    }
+
+    fn follows_a_write(&mut self, block: u32, first_rank: u32) -> bool {
+        self.work.push(block);
+        let (mut done, mut found) = (0, false);
+        while let Some(&later) =
+            self.work.get(done).filter(|_| !found && self.steps <= limits::LIVENESS_STEPS)
+        {
+            for &earlier in self.flow.predecessors.get(later) {
+                let visit = &mut self.visits[earlier as usize];
+                found |= visit.writes;
+                if self.flow.ranks[earlier as usize] >= first_rank
+                    && !std::mem::replace(&mut visit.searched, true)
+                {
+                    self.work.push(earlier);
+                }
+            }
+            (done, self.steps) = (done + 1, self.steps + 1);
+        }
+        self.work.drain(..).for_each(|block| self.visits[block as usize].searched = false);
+        found
+    }
+}
