@@ -92,6 +92,7 @@ table_types! {
         plain: bool,
         memory: bool,
         read_only: bool,
+        ordered_loads: bool,
         /// The log2 of the bytes that are tracked as one.
         granule_shift: u8,
         overlaps: List<u8>,
@@ -309,6 +310,8 @@ table_types! {
         Call,
         /// The next instruction runs before control is transferred.
         DelaySlot,
+        /// Stays directly after the delay slot of a call, where the callee looks for it.
+        FollowsCall,
         /// Is never moved into a delay slot.
         NotInSlot,
         /// Emits no code and is left out of the graph, as a phi.

@@ -254,6 +254,13 @@ impl<'m> Resolver<'m> {
 
     fn memory(&self, space: &File, effect: Effect, visit: &mut impl FnMut(Effect)) {
         visit(Effect { place: self.granules(effect.place.file, Some(&effect.place)), ..effect });
+        if space.ordered_loads && effect.access == Access::Read {
+            visit(Effect {
+                place: self.granules(effect.place.file, None),
+                access: Access::Write,
+                ..effect
+            });
+        }
         let access = if effect.access >= Access::Write { Access::Clobber } else { Access::MayRead };
         for &other in space.overlaps.iter() {
             visit(Effect { place: self.granules(other, None), access, ..effect });

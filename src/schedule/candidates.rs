@@ -4,6 +4,7 @@ use super::markers::Markers;
 use super::measure;
 use super::pad::Padder;
 use super::problem::Problem;
+use super::slots::Slots;
 use crate::analysis::pressure::{Levels, Meter, is_within};
 use crate::graph::Node;
 
@@ -28,6 +29,7 @@ pub struct Candidates {
     pub meter: Meter,
     starts: Vec<i32>,
     markers: Markers,
+    slots: Slots,
     padder: Padder,
     padded: Vec<u32>,
 }
@@ -45,7 +47,7 @@ impl Candidates {
         } else {
             model.entry_levels
         };
-        self.cost = self.measure(problem, peak, cycles);
+        self.cost = self.measure(problem, peak, cycles, false);
         self.keep();
         self.cost
     }
@@ -79,10 +81,22 @@ impl Candidates {
         }
     }
 
-    fn measure(&mut self, problem: &Problem<'_>, peak: Levels, cycles: Option<i32>) -> Cost {
+    fn measure(
+        &mut self,
+        problem: &Problem<'_>,
+        peak: Levels,
+        cycles: Option<i32>,
+        fills_slots: bool,
+    ) -> Cost {
         let mut sequence = &self.trial;
         if problem.graph.needs_padding() {
-            self.padder.pad(problem.graph, &self.trial, |_| false, &mut self.padded);
+            let fills_slots = fills_slots && problem.graph.has(Node::OPEN_SLOT);
+            if fills_slots {
+                self.slots.fill(problem, &self.trial);
+                sequence = &self.slots.order;
+            }
+            let is_filled = |branch: u32| fills_slots && self.slots.is_filled(branch);
+            self.padder.pad(problem.graph, sequence, is_filled, &mut self.padded);
             sequence = &self.padded;
         }
         let cycles = cycles.unwrap_or_else(|| {
@@ -107,7 +121,7 @@ impl Candidates {
     ) -> Cost {
         let peak = self.settle(problem);
         let is_unchanged = !problem.graph.needs_padding() && !problem.graph.has(Node::MARKER);
-        let cost = self.measure(problem, peak, cycles.filter(|_| is_unchanged));
+        let cost = self.measure(problem, peak, cycles.filter(|_| is_unchanged), true);
         if wins(self, &cost) {
             self.cost = cost;
             self.keep();

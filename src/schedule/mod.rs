@@ -17,6 +17,7 @@ mod problem;
 mod random;
 mod result;
 mod search;
+mod slots;
 mod split_messages;
 mod squeeze;
 mod strategy;

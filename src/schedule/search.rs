@@ -71,7 +71,7 @@ impl Search {
         self.random = Default::default();
         self.bound = self.bounds.quick(tables, graph);
         (self.peak_bound, self.was_limited, self.accumulator_pairs) = (input.peak[0], false, None);
-        if graph.has(Node::MARKER) {
+        if graph.has(Node::MARKER | Node::OPEN_SLOT) {
             self.candidates.prefer(problem);
         }
         match options.strategy {

@@ -3,6 +3,8 @@
 mod coalesce;
 mod collector;
 mod compare;
+mod cursor;
+mod gnu;
 mod intel;
 mod kernel_text;
 mod writer;
@@ -22,12 +24,15 @@ pub enum Syntax {
     Sched,
     /// Intel GPU assembly (.asm)
     Intel,
+    /// GNU assembly (.s)
+    Gnu,
 }
 
 impl Syntax {
     pub fn of_path(path: &std::path::Path) -> Option<Self> {
         match path.extension()?.to_str()?.to_lowercase().as_str() {
             "sched" => Some(Self::Sched),
+            "s" => Some(Self::Gnu),
             other if other.trim_end_matches(|c: char| c.is_ascii_digit()) == "asm" => {
                 Some(Self::Intel)
             }
@@ -44,6 +49,7 @@ impl Syntax {
         let header = keywords.find(|word| matches!(*word, "machine" | "kernel" | "//.platform"));
         match (header, machine.and_then(|machine| machine.tables().assembly.syntax)) {
             (Some("//.platform"), _) | (None, Some(tables::Syntax::Intel)) => Self::Intel,
+            (None, Some(tables::Syntax::Gnu)) => Self::Gnu,
             _ => Self::Sched,
         }
     }
@@ -133,6 +139,7 @@ impl<'t> Listing<'t> {
         let mut collector = collector::Collector::new(text, syntax);
         match syntax {
             Syntax::Sched => kernel_text::read(&mut collector, machine)?,
+            Syntax::Gnu => gnu::read(&mut collector, machine)?,
             Syntax::Intel => intel::read(&mut collector, machine)?,
         }
         Ok(collector.listing)

@@ -97,6 +97,7 @@ impl Writer<'_, '_> {
         let (indent, width) = match self.listing.syntax {
             Syntax::Sched => ("    ", "(1)"),
             Syntax::Intel => ("        ", ""),
+            Syntax::Gnu => ("\t ", ""),
         };
         self.out.extend([indent, name, width, self.newline]);
     }

@@ -98,3 +98,8 @@ fn gen7() {
 fn intel() {
     ["gen9", "xe-lp", "xe-hpg", "xe-hpc"].into_iter().for_each(run_cases);
 }
+
+#[test]
+fn sparc() {
+    run_cases("sparc-v9");
+}

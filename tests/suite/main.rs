@@ -10,5 +10,6 @@ mod intel;
 mod library;
 mod properties;
 mod random;
+mod sparc;
 mod support;
 mod timing_model;

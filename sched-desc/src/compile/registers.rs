@@ -98,6 +98,7 @@ impl Flattener<'_> {
             bytes,
             memory: true,
             read_only: space.read_only,
+            ordered_loads: space.ordered_loads,
             granule_shift: granule.trailing_zeros() as u8,
             ..File::default()
         }

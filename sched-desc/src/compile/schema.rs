@@ -110,6 +110,8 @@ sections! {
         granule: Option<u32>,
         /// Whether nothing in a kernel can write it.
         read_only: bool,
+        /// Whether loads keep their order among themselves too.
+        ordered_loads: bool,
         /// Spaces that may hold the same bytes.
         overlaps: Vec<Name>,
     }
@@ -228,7 +230,7 @@ sections! {
         prologue: Option<Prologue>,
         /// Instructions that stay directly before the next one.
         workarounds: Vec<Workaround>,
-        /// Functions that may return twice. Nothing crosses a call to one.
+        /// Functions that may return twice. In a file that calls one, nothing crosses a call.
         returns_twice: Vec<String>,
         /// The numbers of the shared functions in an extended descriptor.
         functions: BTreeMap<String, u32>,

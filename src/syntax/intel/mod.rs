@@ -1,7 +1,6 @@
 //! Reads Intel GPU assembly, as the compiler dumps it or `iga64 -d` prints it.
 
 mod chains;
-mod cursor;
 mod footprint;
 mod message;
 mod operand;
@@ -11,9 +10,9 @@ use rustc_hash::FxHashSet;
 use sched_desc::tables::{self, Access, Barrier, Trait};
 
 use super::collector::Collector;
+use super::cursor::Cursor;
 use crate::{AnyOpcode, Error, Instruction, Machine};
 use chains::Chains;
-use cursor::Cursor;
 use footprint::{Classes, Footprints, has_destination, is_null};
 use operand::Base;
 use statement::Statement;

@@ -2,7 +2,7 @@
 
 use sched_desc::tables::Span;
 
-use super::cursor::Cursor;
+use crate::syntax::cursor::Cursor;
 use crate::{Error, Machine};
 
 #[derive(Clone, Copy)]

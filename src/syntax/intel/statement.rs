@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::cursor::Cursor;
 use super::operand::{self, Base, Written};
+use crate::syntax::cursor::Cursor;
 use crate::{Error, Machine};
 
 const MOST_OPERANDS: usize = 32;

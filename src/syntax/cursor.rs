@@ -1,4 +1,4 @@
-//! A position in Intel assembly, and the tokens around it.
+//! A position in assembly text, and the tokens around it.
 
 use crate::Error;
 use crate::error::quoted;
