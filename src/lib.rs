@@ -33,6 +33,7 @@ mod ir;
 mod limits;
 mod machine;
 mod schedule;
+mod scratch;
 #[allow(missing_docs, reason = "reached only through `__private`")]
 mod syntax;
 
@@ -41,7 +42,7 @@ pub use check::check;
 pub use error::Error;
 pub use ir::{Block, Blocks, Instruction, Instructions, Kernel, Operand, Place};
 pub use machine::{AnyOpcode, Machine, MachineOpcode};
-pub use schedule::{Goal, KernelSchedule, Options, Schedule, Scheduler, Step, Strategy};
+pub use schedule::{Effort, Goal, KernelSchedule, Options, Schedule, Scheduler, Step, Strategy};
 
 /// The built-in machines: a module for each file in `machine/`.
 pub mod machines {
@@ -80,6 +81,7 @@ pub mod __private {
     pub use crate::ir::effects::touched_bytes;
     pub use crate::ir::register;
     pub use crate::machine::{Description, opcode};
+    pub use crate::schedule::{Pruning, without};
     pub use crate::syntax::{Listing, Syntax};
     pub use sched_desc::tables;
     pub use sched_macros::{block, machine};

@@ -9,6 +9,7 @@ pub struct Lists<T> {
     starts: Vec<u32>,
     items: Vec<T>,
 }
+crate::scratch::reserves!(Lists<u32>: starts, items);
 
 impl<T> Default for Lists<T> {
     fn default() -> Self {

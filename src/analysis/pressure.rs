@@ -7,6 +7,7 @@
 use sched_desc::tables::{MAX_ALLOCATABLE_FILES, Tables};
 
 use crate::graph::{Builder, NONE, Node, ValueAccess};
+use crate::scratch::refill;
 use crate::{Error, Place, limits};
 
 /// Bytes in each allocatable file.
@@ -117,6 +118,7 @@ pub struct Model {
     definitions: Vec<Definition>,
     latest_touches: Vec<u32>,
 }
+crate::scratch::reserves!(Model: touches, touch_starts, entry_states, definitions, latest_touches);
 
 impl Model {
     #[inline]
@@ -249,17 +251,13 @@ impl Model {
     }
 }
 
-pub fn refill<T: Clone>(list: &mut Vec<T>, length: usize, item: T) {
-    list.clear();
-    list.resize(length, item);
-}
-
 /// Follows the pressure as nodes are done and undone.
 #[derive(Default)]
 pub struct Meter {
     pub states: Vec<State>,
     pub levels: Levels,
 }
+crate::scratch::reserves!(Meter: states);
 
 impl Meter {
     /// Goes to the start of the block, or to its end.

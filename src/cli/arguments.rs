@@ -6,7 +6,7 @@ use clap::{Args, Parser, Subcommand};
 
 use super::{Failure, description_failure};
 use crate::syntax::Syntax;
-use crate::{Goal, Machine, Options, Strategy};
+use crate::{Effort, Goal, Machine, Options, Strategy};
 
 /// An instruction scheduler generated from machine descriptions. All cycles are modelled.
 #[derive(Parser)]
@@ -52,7 +52,10 @@ pub struct ScheduleArguments {
     /// Write totals, and a row for each kernel
     #[arg(long, value_name = "FILE.json")]
     pub stats: Option<PathBuf>,
-    /// Do not print the summary
+    /// Threads to spread files and kernels over [default: all cores]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
+    /// Print no summary and no progress bar
     #[arg(short, long)]
     pub quiet: bool,
     #[command(flatten)]
@@ -97,6 +100,9 @@ pub struct Tuning {
     /// General registers that may be live at once [default: what the machine can allocate]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=65536))]
     registers: Option<u32>,
+    /// How long to look for a better order
+    #[arg(long, default_value = "default")]
+    effort: Effort,
     /// Try this one rule, in place of taking the best of several
     #[arg(long, value_name = "NAME")]
     strategy: Option<Strategy>,
@@ -108,7 +114,8 @@ impl Tuning {
             goal: self.goal,
             registers: self.registers,
             strategy: self.strategy,
-            blocks: None,
+            effort: self.effort,
+            ..Options::new()
         }
     }
 }

@@ -4,18 +4,42 @@ use std::collections::HashSet;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::Failure;
 use super::input::is_standard_stream;
+
+static PIPE_WAS_CLOSED: AtomicBool = AtomicBool::new(false);
 
 /// A reader that has gone away is not an error.
 pub(super) fn print(text: &str) -> Result<(), Failure> {
     let mut out = io::stdout().lock();
     match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Failure::at(Path::new("<stdout>"), error))
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+            PIPE_WAS_CLOSED.store(true, Ordering::Relaxed)
         }
-        _ => Ok(()),
+        outcome => outcome.map_err(|error| Failure::at(Path::new("<stdout>"), error))?,
+    }
+    Ok(())
+}
+
+pub fn pipe_was_closed() -> bool {
+    PIPE_WAS_CLOSED.load(Ordering::Relaxed)
+}
+
+/// For output that is not a kernel, and so must not take the place of one.
+pub(super) fn refuse_to_overwrite<'a>(
+    path: &Path,
+    kernels: impl IntoIterator<Item = &'a PathBuf>,
+) -> Result<(), Failure> {
+    let resolve = |path: &Path| fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok();
+    let target = resolve(path)
+        .filter(|target| !is_standard_stream(path) && (target.is_file() || !target.exists()));
+    match target.is_some() && kernels.into_iter().any(|kernel| resolve(kernel) == target) {
+        true => {
+            Err(Failure::at(path, "writing this would overwrite a kernel; choose another name"))
+        }
+        false => Ok(()),
     }
 }
 

@@ -1,43 +1,81 @@
 //! `gensched schedule`.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::path::Path;
-use std::time::Instant;
+use std::time::{Duration, Instant};
+
+use indicatif::ProgressBar;
+use rayon::prelude::*;
 
 use super::arguments::ScheduleArguments;
 use super::input::Input;
-use super::statistics::{Row, Statistics, Totals};
+use super::progress::with_progress;
+use super::statistics::{Row, Statistics};
 use super::{Failure, output, tell};
-use crate::{Blocks, Instructions, Machine, Scheduler, check};
+use crate::syntax::Listing;
+use crate::{Blocks, Error, KernelSchedule, Machine, Options, Scheduler, check};
+
+/// What one input leaves to be reported, in the order of the inputs.
+struct Done {
+    rows: Vec<Row>,
+    warnings: Vec<&'static str>,
+    /// The result, if it is for standard output.
+    text: String,
+}
 
 pub(super) fn run(arguments: &ScheduleArguments) -> Result<(), Failure> {
     let machine = arguments.reading.machine()?;
     let destinations = output::destinations(&arguments.inputs, arguments.output.as_deref())?;
-    let mut statistics = Statistics::default();
-    let mut schedulers = Schedulers::default();
-    let mut warnings = std::collections::BTreeSet::new();
-    let mut failures = Vec::new();
-    for (input, destination) in arguments.inputs.iter().zip(&destinations) {
-        match schedule_file(
-            input,
-            destination.as_deref(),
-            machine.as_ref(),
-            arguments,
-            &mut schedulers,
-        ) {
-            Ok((rows, more)) => {
-                rows.into_iter().for_each(|row| statistics.push(row));
-                warnings.extend(more);
+    let stats = arguments.stats.as_deref();
+    if let Some(path) = stats {
+        output::refuse_to_overwrite(
+            path,
+            arguments.inputs.iter().chain(destinations.iter().flatten()),
+        )?;
+    }
+    let threads = rayon::ThreadPoolBuilder::new()
+        .num_threads(arguments.jobs.map_or(0, usize::from))
+        .use_current_thread();
+    let pool = threads
+        .build()
+        .map_err(|error| Failure(format!("error: cannot start threads: {error}")))?;
+    let outcomes: Vec<_> = with_progress(destinations.len(), !arguments.quiet, |bar| {
+        let jobs = arguments.inputs.par_iter().zip(&destinations).with_max_len(1);
+        pool.install(|| {
+            jobs.map(|(input, to)| {
+                schedule_file(input, to.as_deref(), machine.as_ref(), arguments, bar)
+            })
+            .collect()
+        })
+    });
+
+    let (mut statistics, mut warnings, mut failures) =
+        (Statistics::default(), BTreeSet::new(), Vec::new());
+    for outcome in outcomes {
+        match outcome.and_then(|done| output::print(&done.text).map(|()| done)) {
+            Ok(done) => {
+                done.rows.into_iter().for_each(|row| statistics.push(row));
+                warnings.extend(done.warnings);
             }
             Err(Failure(message)) => failures.push(message),
         }
     }
     warnings.iter().for_each(|warning| tell(&format!("warning: {warning}")));
-    if let Some(path) = arguments.stats.as_deref().filter(|_| failures.len() < destinations.len()) {
+    for row in statistics.kernels.iter().filter(|row| row.needs_larger_mode) {
+        tell(&format!(
+            "note: {}: run `{}` with {} registers",
+            row.file,
+            row.kernel.escape_debug(),
+            row.registers
+        ));
+    }
+    if let Some(path) = stats.filter(|_| failures.len() < destinations.len()) {
         let json =
             serde_json::to_string_pretty(&statistics).map_err(|error| Failure::at(path, error))?;
-        output::write(Some(path), &(json + "\n"))?;
+        failures.extend(output::write(Some(path), &(json + "\n")).err().map(|failure| failure.0));
     }
-    if !arguments.quiet && arguments.output.is_some() && statistics.totals.instructions > 0 {
+    if !arguments.quiet && statistics.totals.instructions > 0 && !output::pipe_was_closed() {
         tell(&statistics.summary());
     }
     if failures.is_empty() { Ok(()) } else { Err(Failure(failures.join("\n"))) }
@@ -48,58 +86,59 @@ fn schedule_file(
     destination: Option<&Path>,
     machine: Option<&Machine>,
     arguments: &ScheduleArguments,
-    schedulers: &mut Schedulers,
-) -> Result<(Vec<Row>, Vec<&'static str>), Failure> {
+    bar: &ProgressBar,
+) -> Result<Done, Failure> {
     let input = Input::read(path)?;
     let listing = input.parse(input.syntax(&arguments.reading, machine), machine)?;
+    bar.inc_length(listing.kernels.len().saturating_sub(1) as u64);
     let options = arguments.tuning.options();
-    let (mut rows, mut schedules) = (Vec::new(), Vec::new());
-    for (index, listed) in listing.kernels.iter().enumerate() {
-        let blocks = (0..listed.kernel.block_count()).map(|block| listed.kernel.block(block));
-        let fail = |block, error: crate::Error| {
-            input.failure(&listing.locate(index, error.in_block(block)))
-        };
-        let scheduler = schedulers.for_machine(&listed.machine);
-        let started = Instant::now();
-        let results = scheduler.schedule_kernel(&listed.kernel, &options);
-        let time = started.elapsed();
-        let results = results.map_err(|error| input.failure(&listing.locate(index, error)))?;
-        let totals = Totals::of(
-            blocks.clone().map(Instructions::instruction_count).zip(results.blocks()),
-            time,
-        );
-        for (at, (block, schedule)) in blocks.zip(results.blocks()).enumerate() {
-            check(&listed.machine, block, schedule.order()).map_err(|error| fail(at, error))?;
-        }
-        let (file, machine) = (input.label.display().to_string(), listed.machine.name().into());
-        rows.push(Row {
-            file,
-            kernel: listed.name.into(),
-            machine,
-            totals,
-            registers: results.registers(),
-            peak_before: results.peak_before().registers(),
-            peak_after: results.peak_after().registers(),
-        });
-        schedules.push(results);
+    let each = (0..listing.kernels.len())
+        .into_par_iter()
+        .map(|kernel| schedule_kernel(&listing, kernel, &options));
+    let results: Vec<_> = each.inspect(|_| bar.inc(1)).collect();
+    let results = results
+        .into_iter()
+        .collect::<Result<Vec<_>, _>>()
+        .map_err(|error| input.failure(&error))?;
+    let rows = listing
+        .kernels
+        .iter()
+        .zip(&results)
+        .map(|(listed, (result, time))| Row::new(input.label, listed, result, *time, &options));
+    let mut text = listing.render(|kernel, block| results[kernel].0.blocks()[block].order());
+    if destination.is_some() {
+        output::write(destination, &std::mem::take(&mut text))?;
     }
-    output::write(
-        destination,
-        &listing.render(|kernel, block| schedules[kernel].blocks()[block].order()),
-    )?;
-    Ok((rows, listing.warnings))
+    Ok(Done { rows: rows.collect(), warnings: listing.warnings.clone(), text })
 }
 
-/// A scheduler for each machine met so far, so that its memory serves many kernels.
-#[derive(Default)]
-pub struct Schedulers(Vec<(Machine, Scheduler)>);
+thread_local! {
+    /// One for each machine met so far, so that its memory serves many kernels.
+    static SCHEDULERS: RefCell<Vec<(Machine, Scheduler)>> = const { RefCell::new(Vec::new()) };
+}
 
-impl Schedulers {
-    pub fn for_machine(&mut self, machine: &Machine) -> &mut Scheduler {
-        let known = self.0.iter().position(|(other, _)| other == machine).unwrap_or_else(|| {
-            self.0.push((machine.clone(), Scheduler::new(machine)));
-            self.0.len() - 1
-        });
-        &mut self.0[known].1
+/// A result that has passed the checker, and the time that scheduling alone took.
+pub fn schedule_kernel(
+    listing: &Listing<'_>,
+    index: usize,
+    options: &Options,
+) -> Result<(KernelSchedule, Duration), Error> {
+    let listed = &listing.kernels[index];
+    let (result, time) = SCHEDULERS.with_borrow_mut(|schedulers| {
+        let known = schedulers
+            .iter()
+            .position(|(machine, _)| *machine == listed.machine)
+            .unwrap_or_else(|| {
+                schedulers.push((listed.machine.clone(), Scheduler::new(&listed.machine)));
+                schedulers.len() - 1
+            });
+        let started = Instant::now();
+        (schedulers[known].1.schedule_kernel(&listed.kernel, options), started.elapsed())
+    });
+    let result = result.map_err(|error| listing.locate(index, error))?;
+    for (at, schedule) in result.blocks().iter().enumerate() {
+        check(&listed.machine, listed.kernel.block(at), schedule.order())
+            .map_err(|error| listing.locate(index, error.in_block(at)))?;
     }
+    Ok((result, time))
 }

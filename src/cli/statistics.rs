@@ -1,10 +1,12 @@
 //! The figures behind `--stats`.
 
+use std::path::Path;
 use std::time::Duration;
 
 use serde::Serialize;
 
-use crate::Schedule;
+use crate::syntax::ListedKernel;
+use crate::{KernelSchedule, Options, Schedule};
 
 #[derive(Clone, Copy, Default, Serialize)]
 pub struct Totals {
@@ -71,6 +73,33 @@ pub struct Row {
     pub peak_after: u32,
     #[serde(flatten)]
     pub totals: Totals,
+    #[serde(skip)]
+    pub needs_larger_mode: bool,
+}
+
+impl Row {
+    pub fn new(
+        file: &Path,
+        listed: &ListedKernel<'_>,
+        result: &KernelSchedule,
+        time: Duration,
+        options: &Options,
+    ) -> Self {
+        let lengths = listed.blocks.iter().map(|block| block.lines.len());
+        let smallest_mode =
+            listed.machine.tables().modes.first().filter(|_| options.registers.is_none());
+        Self {
+            file: file.display().to_string(),
+            kernel: listed.name.into(),
+            machine: listed.machine.name().into(),
+            registers: result.registers(),
+            peak_before: result.peak_before().registers(),
+            peak_after: result.peak_after().registers(),
+            totals: Totals::of(lengths.zip(result.blocks()), time),
+            needs_larger_mode: smallest_mode
+                .is_some_and(|mode| result.registers() > mode.registers),
+        }
+    }
 }
 
 #[derive(Default, Serialize)]

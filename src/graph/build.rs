@@ -7,6 +7,7 @@ use super::shortcut::Shortcut;
 use super::{Dependence, Graph, Kind, NONE, Node, SOFT};
 use crate::ir::effects::{self, Summary};
 use crate::machine::timing;
+use crate::scratch::{LARGEST_RESERVATION, Reserve};
 use crate::{Error, Instruction, Instructions, MachineOpcode, limits};
 
 /// Room set aside for each instruction, so that most blocks of a size fit the same memory.
@@ -82,7 +83,6 @@ impl Builder {
         let mut known_mixed = None;
         loop {
             self.operands.clear(&mut self.graph, known_mixed);
-            self.operands.tracker.reserve(count * TYPICAL_EDGES);
             self.clear(count);
             for at in 0..count {
                 let index = order.map_or(at, |order| order[at] as usize);
@@ -110,10 +110,12 @@ impl Builder {
 
     fn clear(&mut self, count: usize) {
         let graph = &mut self.graph;
+        let room = (count * TYPICAL_EDGES).min(LARGEST_RESERVATION);
+        graph.make_room(room);
+        self.operands.make_room(room);
         graph.nodes.clear();
         graph.nodes.reserve(count);
         graph.links.clear();
-        graph.links.reserve(count * TYPICAL_EDGES);
         graph.link_starts.clear();
         graph.link_starts.reserve(count + 1);
         graph.link_starts.push(0);

@@ -105,6 +105,7 @@ pub struct Graph {
     /// In node order.
     pub value_accesses: Vec<ValueAccess>,
 }
+crate::scratch::reserves!(Graph: links, dummies, parted, values, value_accesses);
 
 impl Graph {
     #[inline]

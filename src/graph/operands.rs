@@ -21,6 +21,7 @@ pub struct Operands {
     pub tracker: Tracker,
     effects: Vec<Effect>,
 }
+crate::scratch::reserves!(Operands: tracker, effects);
 
 impl Operands {
     pub fn new(tables: &Tables) -> Self {

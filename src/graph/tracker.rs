@@ -76,6 +76,7 @@ pub struct Tracker {
     /// Set when a clobber took over as a writer.
     pub narrowed: bool,
 }
+crate::scratch::reserves!(Tracker: cells, spare, entries);
 
 impl Tracker {
     pub fn new(tables: &Tables) -> Self {
@@ -104,10 +105,6 @@ impl Tracker {
         self.spare.clear();
         self.entries.clear();
         self.narrowed = false;
-    }
-
-    pub fn reserve(&mut self, operands: usize) {
-        self.entries.reserve(operands);
     }
 
     pub fn size(&self) -> usize {

@@ -2,13 +2,15 @@
 
 use sched_desc::tables::Tables;
 
+use super::limited::Depth;
 use super::problem::Problem;
 use super::search::Search;
 use super::split_messages::Gatherer;
-use super::{Goal, Options, Schedule};
+use super::{Effort, Goal, Options, Pruning, Schedule};
 use crate::analysis::Pressure;
 use crate::analysis::pressure::{Boundary, Model};
 use crate::graph::{Builder, Node};
+use crate::scratch::{LARGEST_RESERVATION, Reserve};
 use crate::{Error, Instructions};
 
 /// Below one part in this many of the registers, saving some is not worth parting a message.
@@ -24,6 +26,8 @@ pub struct Engine {
     dummies: Vec<(u32, u32)>,
     /// The lowest-pressure order that keeps split messages together.
     together: Vec<u32>,
+    /// The size that memory was set aside for, after allocation and before.
+    room: [usize; 2],
 }
 
 impl Engine {
@@ -36,6 +40,7 @@ impl Engine {
             gatherer: Gatherer::default(),
             dummies: Vec::new(),
             together: Vec::new(),
+            room: [0; 2],
         }
     }
 
@@ -48,6 +53,7 @@ impl Engine {
         (options, limit): (&Options, Option<i32>),
         schedule: &mut Schedule,
     ) -> Result<(), Error> {
+        self.make_room(schedule);
         self.weigh(boundary)?;
         self.dummies.clone_from(&self.builder.graph.dummies);
         let problem = Problem { tables, graph: &self.builder.graph, model: &self.model };
@@ -78,6 +84,13 @@ impl Engine {
         }
         if self.search.run(&problem, options, &input, limit) {
             self.fit(tables, options);
+            let (search, problem) = self.problem(tables);
+            search.hide_latency(&problem, options);
+        }
+        let (search, problem) = self.problem(tables);
+        let is_for_cycles = !problem.has_values() || options.effective_goal() == Goal::Latency;
+        if options.effort == Effort::Optimal && options.strategy.is_none() && is_for_cycles {
+            search.prove_cycles(&problem, options);
         }
         let problem = Problem { tables, graph: &self.builder.graph, model: &self.model };
 
@@ -95,48 +108,87 @@ impl Engine {
         Ok(())
     }
 
-    /// Lowers the peak as far as the limit asks, and then the cycles. Split messages come apart
-    /// only if that lowers a peak which is still too high.
+    fn problem<'a>(&'a mut self, tables: &'a Tables) -> (&'a mut Search, Problem<'a>) {
+        (&mut self.search, Problem { tables, graph: &self.builder.graph, model: &self.model })
+    }
+
+    /// Lowers the peak as far as the limit asks.
     fn fit(&mut self, tables: &Tables, options: &Options) {
-        let Self { builder: Builder { graph, .. }, search, model, together, .. } = self;
-        let mut is_thorough = options.effective_goal() == Goal::Pressure;
-        search.lower_peak(&Problem { tables, graph, model }, is_thorough);
-        // The quick search will do for a near miss that the machine has registers for.
-        let limit = search.candidates.limits[0];
-        let near_miss = (limit + limit / 4).min(tables.files[0].allocatable_bytes() as i32);
-        let is_far_off = |search: &Search, problem: &Problem<'_>| {
-            search
-                .excess(problem)
-                .is_some_and(|needed| needed > near_miss || problem.graph.len() <= 3 * SHORT_BLOCK)
-        };
-        let plentiful = tables.files[0].allocatable_bytes() as i32 / PLENTIFUL_SHARE;
-        let may_part = graph.has(Node::SPLIT_PART) && graph.len() > SHORT_BLOCK;
-        loop {
-            let excess = search.excess(&Problem { tables, graph, model });
-            let is_parted =
-                graph.nodes.iter().any(|node| node.is(Node::SPLIT_PART) && !node.is(Node::JOINED));
-            if let Some(needed) =
-                excess.filter(|&needed| may_part && !is_parted && needed > plentiful)
+        let wants_lowest = options.effective_goal() == Goal::Pressure;
+        if options.effort == Effort::Fast {
+            let (search, problem) = self.problem(tables);
+            // A near miss is left to the allocator.
+            if search
+                .excess(&problem)
+                .is_some_and(|needed| wants_lowest || needed > near_miss(search, tables))
             {
-                together.clone_from(&search.reference);
-                let peak = search.reference_peak;
-                graph.join_split_parts(false);
-                search.lower_peak(&Problem { tables, graph, model }, is_thorough);
-                if (Problem { tables, graph, model }).whole_registers(search.reference_peak[0])
-                    == needed
-                {
-                    graph.join_split_parts(true);
-                    search.reference.clone_from(together);
-                    search.reference_peak = peak;
-                }
+                search.lower_peak(&problem, Depth::OnePass);
             }
-            if is_thorough || !is_far_off(search, &Problem { tables, graph, model }) {
-                break;
+            return;
+        } else if options.uses(Pruning::Heuristics) {
+            if !wants_lowest {
+                self.lower_peak(tables, Depth::Quick);
             }
-            is_thorough = true;
-            search.lower_peak(&Problem { tables, graph, model }, is_thorough);
+            let (search, problem) = self.problem(tables);
+            let is_worth_it = |needed| {
+                needed > near_miss(search, tables) || problem.graph.len() <= 3 * SHORT_BLOCK
+            };
+            if search
+                .excess(&problem)
+                .is_some_and(|needed| is_worth_it(needed) || options.effort == Effort::Optimal)
+            {
+                self.lower_peak(tables, Depth::Thorough);
+            }
         }
-        search.hide_latency(&Problem { tables, graph, model });
+        if options.effort == Effort::Optimal {
+            let (search, problem) = self.problem(tables);
+            search.prove_peak(&problem, options);
+        }
+    }
+
+    /// Split messages come apart only if that lowers a peak which is still too high.
+    fn lower_peak(&mut self, tables: &Tables, depth: Depth) {
+        let (search, problem) = self.problem(tables);
+        search.lower_peak(&problem, depth);
+        let plentiful = tables.files[0].allocatable_bytes() as i32 / PLENTIFUL_SHARE;
+        let is_joined = problem
+            .graph
+            .nodes
+            .iter()
+            .any(|node| node.is(Node::SPLIT_PART) && node.is(Node::JOINED));
+        let may_part = is_joined && problem.graph.len() > SHORT_BLOCK;
+        let Some(needed) = search.excess(&problem).filter(|&needed| may_part && needed > plentiful)
+        else {
+            return;
+        };
+        self.together.clone_from(&self.search.reference);
+        let peak = self.search.reference_peak;
+        self.builder.graph.join_split_parts(false);
+        let (search, problem) = self.problem(tables);
+        search.lower_peak(&problem, depth);
+        if problem.whole_registers(search.reference_peak[0]) == needed {
+            self.builder.graph.join_split_parts(true);
+            self.search.reference.clone_from(&self.together);
+            self.search.reference_peak = peak;
+        }
+    }
+
+    fn make_room(&mut self, schedule: &mut Schedule) {
+        let graph = &self.builder.graph;
+        let has_values = !graph.values.is_empty();
+        let size = (2 * graph.len() + graph.value_accesses.len() + 8).min(LARGEST_RESERVATION);
+        if size > self.room[usize::from(has_values)] {
+            self.room[usize::from(has_values)] = size;
+            self.search.make_room(size, has_values);
+            self.dummies.make_room(size);
+            if has_values {
+                [&mut self.model as &mut dyn Reserve, &mut self.gatherer, &mut self.together]
+                    .into_iter()
+                    .for_each(|it| it.make_room(size));
+            }
+        }
+        let fillers = if graph.filler.drain > 0 { graph.len() / 8 } else { 0 };
+        schedule.order.make_room(graph.len() + fillers);
     }
 
     fn weigh(&mut self, boundary: &Boundary<'_>) -> Result<(), Error> {
@@ -147,4 +199,10 @@ impl Engine {
             self.model.build(&self.builder, boundary)
         }
     }
+}
+
+/// The quick search will do for a peak up to this, which the machine has registers for.
+fn near_miss(search: &Search, tables: &Tables) -> i32 {
+    let limit = search.candidates.limits[0];
+    (limit + limit / 4).min(tables.files[0].allocatable_bytes() as i32)
 }

@@ -25,17 +25,14 @@ pub struct Bounds {
     pub tails: Vec<i32>,
     pub relaxation: Preemptive,
 }
+crate::scratch::reserves!(Bounds: heads, tails, relaxation);
 
 impl Bounds {
     /// Finds the tails, and returns the bound from the critical path and the total work.
     pub fn quick(&mut self, tables: &Tables, graph: &Graph) -> i32 {
         self.tails.clear();
         self.tails.extend(graph.nodes.iter().map(|node| node.drain));
-        let tails = self.tails.as_mut_slice();
-        for link in graph.links.iter().rev() {
-            tails[link.from as usize] =
-                tails[link.from as usize].max(link.delay + tails[link.to as usize]);
-        }
+        self.lengthen_tails(graph);
         let (mut path, mut work, mut least_rest) = (0, 0, i32::MAX);
         for (node, &tail) in graph.nodes.iter().zip(&self.tails) {
             (path, work, least_rest) =
@@ -48,7 +45,16 @@ impl Bounds {
         }
     }
 
-    pub fn find_heads(&mut self, graph: &Graph) {
+    /// Makes each tail as long as the paths from its node.
+    pub fn lengthen_tails(&mut self, graph: &Graph) {
+        let tails = self.tails.as_mut_slice();
+        for link in graph.links.iter().rev() {
+            tails[link.from as usize] =
+                tails[link.from as usize].max(link.delay + tails[link.to as usize]);
+        }
+    }
+
+    fn find_heads(&mut self, graph: &Graph) {
         self.heads.clear();
         self.heads.resize(graph.len(), 0);
         let heads = self.heads.as_mut_slice();
@@ -87,6 +93,11 @@ impl Bounds {
             return 0;
         }
         self.find_heads(graph);
+        self.relaxed(graph)
+    }
+
+    /// The bound from [`Preemptive`], with the heads and tails as they stand.
+    pub fn relaxed(&mut self, graph: &Graph) -> i32 {
         let times = self.heads.iter().zip(&self.tails);
         let job = |(node, (&head, &tail)): (&Node, _)| Job { head, length: node.issue, tail };
         self.relaxation.finish(graph.nodes.iter().zip(times).map(job))
@@ -116,6 +127,7 @@ pub struct Preemptive {
     /// The time after each job's issue, above the cycles it still needs.
     running: BinaryHeap<u64>,
 }
+crate::scratch::reserves!(Preemptive: jobs, running);
 
 impl Preemptive {
     pub fn finish(&mut self, jobs: impl Iterator<Item = Job>) -> i32 {

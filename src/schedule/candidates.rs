@@ -33,6 +33,7 @@ pub struct Candidates {
     padder: Padder,
     padded: Vec<u32>,
 }
+crate::scratch::reserves!(Candidates: trial, best, best_padded, meter, starts, markers, slots, padder, padded);
 
 impl Candidates {
     /// Starts over with the order of the nodes, and returns its cost as it stands.

@@ -7,8 +7,9 @@ use sched_desc::tables::MAX_ALLOCATABLE_FILES as FILES;
 
 use super::list::{DOWN, group};
 use super::problem::Problem;
-use crate::analysis::pressure::{Levels, Meter, refill};
+use crate::analysis::pressure::{Levels, Meter};
 use crate::graph::NONE;
+use crate::scratch::refill;
 
 /// A stretch of the reference order over which a value counts.
 #[derive(Clone, Copy)]
@@ -47,6 +48,7 @@ pub struct Guard {
     /// For each file, some bytes that do not fit at a position. Valid until the next node.
     refusals: [(i32, usize); FILES],
 }
+crate::scratch::reserves!(Guard: reference, positions, profiles, lives, uses, current_lives, meter);
 
 impl Guard {
     pub fn follow(&mut self, problem: &Problem<'_>, reference: &[u32], limits: Levels) {

@@ -2,7 +2,7 @@
 
 use sched_desc::tables::{Mode, Tables};
 
-use super::{Goal, KernelSchedule, Options, Schedule, Scheduler};
+use super::{Effort, Goal, KernelSchedule, Options, Schedule, Scheduler};
 use crate::{Blocks, Error, Instructions, MachineOpcode};
 
 impl<O: MachineOpcode> Scheduler<O> {
@@ -94,7 +94,10 @@ impl<O: MachineOpcode> Scheduler<O> {
             done.map(|()| limit.is_some() && engine.search.was_limited)
                 .map_err(|error| error.in_block(at))
         };
-        let shares = options.strategy.is_none();
+        // For a proof of the lowest peak, each block stands alone.
+        let proves_peaks =
+            options.effort == Effort::Optimal && options.effective_goal() == Goal::Pressure;
+        let shares = options.strategy.is_none() && !proves_peaks;
         let mut limit = options.limit_in_bytes(tables, registers);
         let mut limited = Vec::new();
         for (at, schedule) in blocks.iter_mut().enumerate() {
@@ -105,7 +108,9 @@ impl<O: MachineOpcode> Scheduler<O> {
             }
             limited.extend(was_limited.then_some((at, limit)));
         }
-        for &(at, _) in limited.iter().filter(|(_, used)| *used < limit) {
+        for &(at, _) in
+            limited.iter().filter(|(_, used)| *used < limit && options.effort != Effort::Fast)
+        {
             let mut again = Schedule::default();
             run(at, limit, &mut again)?;
             if (options.effective_goal() == Goal::Pressure

@@ -1,8 +1,10 @@
 //! The search before allocation: first an order that fits, then the fewest cycles within it.
 
+use super::Pruning;
 use super::bound::unavoidable_peak;
+use super::candidates::Cost;
 use super::list::{DOWN, UP};
-use super::options::{Goal, Options, Strategy};
+use super::options::{Effort, Goal, Options, Strategy};
 use super::problem::Problem;
 use super::search::Search;
 use super::strategy::accumulator::Accumulator;
@@ -11,7 +13,8 @@ use super::strategy::guarded::{Guarded, LONGEST_JUMP};
 use super::strategy::latency_groups::{LatencyGroups, THRESHOLDS};
 use super::strategy::lifo::Lifo;
 use super::strategy::sethi_ullman::{SethiUllman, Variant};
-use crate::analysis::pressure::{Levels, highest, is_within, refill};
+use crate::analysis::pressure::{Levels, highest, is_within};
+use crate::scratch::refill;
 
 /// Orders to lower the peak from, the most promising first.
 const STARTS: [Start; 6] = [
@@ -28,6 +31,18 @@ const LARGE_BLOCK: usize = 10_000;
 const POLISH_MOVES: usize = 400_000;
 const IDLE_SWEEPS: usize = 60;
 const SQUEEZE_EVERY: usize = 8;
+/// The plain critical path rarely overfills a block as short as this.
+const SHORT_ENOUGH_TO_RETRY: usize = 64;
+/// Deadlines allow half as much again as the issue cycles, for the stalls that will remain.
+const USUAL_SIXTEENTHS: i32 = 24;
+
+/// How hard to try for a lower peak.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Depth {
+    OnePass,
+    Quick,
+    Thorough,
+}
 
 enum Start {
     Reference,
@@ -45,7 +60,11 @@ impl Search {
             self.named(problem, options, strategy, self.candidates.limits[0]);
             return false;
         }
-        self.was_limited = !self.for_latency(problem, options);
+        // With one pass to spend on a long block, it must be the one that minds the registers.
+        let skips_plain_pass =
+            options.effort == Effort::Fast && problem.graph.len() > SHORT_ENOUGH_TO_RETRY;
+        let is_for_proof = !options.uses(Pruning::Heuristics);
+        self.was_limited = skips_plain_pass || is_for_proof || !self.for_latency(problem, options);
         self.was_limited
     }
 
@@ -57,7 +76,7 @@ impl Search {
     }
 
     /// The limits of all files but the general one.
-    fn scarce_limits(&self, general: i32) -> Levels {
+    pub(super) fn scarce_limits(&self, general: i32) -> Levels {
         let mut limits = self.candidates.limits;
         limits[0] = general;
         limits
@@ -96,9 +115,12 @@ impl Search {
                 return;
             }
             search.restrain(problem, search.scarce_limits(i32::MAX));
-            search
-                .candidates
-                .consider_if(problem, None, |all, cost| is_within(cost.peak, search_limits(all)));
+            search.candidates.consider_if(problem, None, |all, cost| {
+                is_within(
+                    cost.peak,
+                    [all.cost.peak[0], all.limits[1], all.limits[2], all.limits[3]],
+                )
+            });
         };
         match strategy {
             Strategy::CriticalPath => _ = self.critical_path(problem),
@@ -146,7 +168,7 @@ impl Search {
     }
 
     /// Makes the trial order the reference if its peak is no higher.
-    fn offer_reference(&mut self, peak: Levels) {
+    pub(super) fn offer_reference(&mut self, peak: Levels) {
         if is_within(peak, self.scarce_limits(self.reference_peak[0])) {
             self.reference.clone_from(&self.candidates.trial);
             self.reference_peak = peak;
@@ -166,15 +188,16 @@ impl Search {
     }
 
     /// Stops as soon as the reference order is within the limit.
-    pub fn lower_peak(&mut self, problem: &Problem<'_>, is_thorough: bool) {
+    pub fn lower_peak(&mut self, problem: &Problem<'_>, depth: Depth) {
         if self.excess(problem).is_none() {
             return;
         }
         self.peak_bound = unavoidable_peak(problem, &mut self.candidates.meter);
         let size = problem.graph.len();
-        let (starts, patiences) = match is_thorough && size <= LARGE_BLOCK {
-            true => (&STARTS[..], &[0, 2, 4][..]),
-            false => (&STARTS[..2], &[0][..]),
+        let (starts, patiences) = match depth {
+            Depth::OnePass => (&STARTS[..1], &[][..]),
+            Depth::Thorough if size <= LARGE_BLOCK => (&STARTS[..], &[0, 2, 4][..]),
+            _ => (&STARTS[..2], &[0][..]),
         };
         self.squeezer.prepare(problem);
         self.sethi_ullman.number(problem);
@@ -197,7 +220,7 @@ impl Search {
                 peak = self.squeeze(problem, peak, patience);
             }
         }
-        if is_thorough {
+        if depth == Depth::Thorough {
             self.candidates.trial.clone_from(&self.reference);
             self.polish(problem, (POLISH_MOVES / size).min(4 * IDLE_SWEEPS), IDLE_SWEEPS);
         }
@@ -220,17 +243,33 @@ impl Search {
         }
     }
 
-    pub fn hide_latency(&mut self, problem: &Problem<'_>) {
-        self.candidates.trial.clone_from(&self.reference);
-        self.candidates.consider(problem, None);
+    pub fn hide_latency(&mut self, problem: &Problem<'_>, options: &Options) {
+        if self.reference != self.candidates.best {
+            self.candidates.trial.clone_from(&self.reference);
+            self.candidates.consider(problem, None);
+        }
         let general =
             problem.whole_registers(self.reference_peak[0]).max(self.candidates.limits[0]);
         let limits = self.scarce_limits(general);
-        self.rank_by_deadline(problem, 24);
+        if options.uses(Pruning::Heuristics) {
+            self.hoist(problem, limits, USUAL_SIXTEENTHS, LONGEST_JUMP);
+        }
+    }
+
+    /// Lets urgent nodes jump the reference order, as far as `limits` allow.
+    pub(super) fn hoist(
+        &mut self,
+        problem: &Problem<'_>,
+        limits: Levels,
+        sixteenths: i32,
+        reach: usize,
+    ) -> Cost {
+        self.rank_by_deadline(problem, sixteenths);
         self.guarded.guard.follow(problem, &self.reference, limits);
-        let mut rule = Guarded::new(*problem, &mut self.guarded, true, LONGEST_JUMP);
+        let mut rule = Guarded::new(*problem, &mut self.guarded, true, reach);
         self.core.run::<DOWN>(problem.graph, &mut rule, &mut self.candidates.trial);
-        self.candidates.consider(problem, None);
+        let cycles = rule.cycles();
+        self.candidates.consider(problem, cycles)
     }
 
     /// The latest that each node could issue if the reference order were to run without a stall,
@@ -258,8 +297,4 @@ impl Search {
             .by_urgency
             .extend(self.keys.iter().map(|&key| self.reference[key as u32 as usize]));
     }
-}
-
-fn search_limits(all: &super::candidates::Candidates) -> Levels {
-    [all.cost.peak[0], all.limits[1], all.limits[2], all.limits[3]]
 }

@@ -31,6 +31,7 @@ pub struct Core {
     /// The node by which each node's group is entered. Filled only if there are groups.
     leaders: Vec<u32>,
 }
+crate::scratch::reserves!(Core: waiting, leaders);
 
 /// Calls `visit` with each edge that leads on from `node` in the given direction.
 #[inline(always)]

@@ -1,7 +1,7 @@
 //! Moves each lifetime marker down to just before the first node that must follow it.
 
-use crate::analysis::pressure::refill;
 use crate::graph::{Graph, Node};
+use crate::scratch::refill;
 
 #[derive(Default)]
 pub struct Markers {
@@ -9,6 +9,7 @@ pub struct Markers {
     anchors: Vec<u32>,
     keyed: Vec<(u32, bool, u32)>,
 }
+crate::scratch::reserves!(Markers: anchors, keyed);
 
 impl Markers {
     pub fn sink(&mut self, graph: &Graph, order: &mut [u32]) {

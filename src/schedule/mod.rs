@@ -4,6 +4,7 @@ mod block;
 mod bound;
 mod candidates;
 mod clock;
+mod exact;
 mod guard;
 mod kernel;
 mod limited;
@@ -29,7 +30,8 @@ use crate::graph::VALUE_SHIFT;
 use crate::ir::effects::validate;
 use crate::{AnyOpcode, Error, Instructions, Machine, MachineOpcode, Place, limits};
 use block::Engine;
-pub use options::{Goal, Options, Strategy};
+pub use exact::Pruning;
+pub use options::{Effort, Goal, Options, Strategy, without};
 pub use result::{KernelSchedule, Schedule, Step};
 
 /// Schedules blocks for one machine. Keep it between calls: it reuses its memory.

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use sched_desc::tables::Tables;
 
+use super::Pruning;
+
 /// What to minimise before allocation. After it, only cycles are left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -13,6 +15,20 @@ pub enum Goal {
     Latency,
     /// The peak of live general registers.
     Pressure,
+}
+
+/// How long to look for a better order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Effort {
+    /// One pass, for just-in-time use.
+    Fast,
+    /// A few passes, until an order meets the lower bound.
+    #[default]
+    Default,
+    /// Branch and bound, for a fixed number of steps.
+    Optimal,
 }
 
 /// A rule for choosing the next instruction.
@@ -44,6 +60,9 @@ pub enum Strategy {
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub(crate) goal: Option<Goal>,
+    pub(crate) effort: Effort,
+    /// A bit for each [`Pruning`] rule that is off.
+    pub(crate) disabled: u8,
     pub(crate) registers: Option<u32>,
     pub(crate) strategy: Option<Strategy>,
     /// The blocks of a kernel that may change.
@@ -70,6 +89,12 @@ impl Options {
         Self { registers: Some(registers), ..self }
     }
 
+    /// How long to look. A chosen [`Strategy`] makes the same passes at any effort.
+    #[must_use]
+    pub fn effort(self, effort: Effort) -> Self {
+        Self { effort, ..self }
+    }
+
     /// Tries this one rule, in place of taking the best of several.
     #[must_use]
     pub fn strategy(self, strategy: Strategy) -> Self {
@@ -84,8 +109,17 @@ impl Options {
         }
     }
 
+    pub(crate) fn uses(&self, rule: Pruning) -> bool {
+        self.disabled & 1 << rule as u8 == 0
+    }
+
     pub(crate) fn effective_goal(&self) -> Goal {
         let is_for_pressure = matches!(self.strategy, Some(Strategy::Lifo | Strategy::SethiUllman));
         self.goal.unwrap_or(if is_for_pressure { Goal::Pressure } else { Goal::Latency })
     }
+}
+
+/// Turns off one rule of the exact search.
+pub fn without(options: Options, rule: Pruning) -> Options {
+    Options { disabled: options.disabled | 1 << rule as u8, ..options }
 }

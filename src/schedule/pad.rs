@@ -9,6 +9,7 @@ pub struct Padder {
     /// For each node, the issue cycles before it. Stalls do not count: they are not certain.
     issued_before: Vec<i32>,
 }
+crate::scratch::reserves!(Padder: issued_before);
 
 impl Padder {
     /// `filled` tells whether a branch with an open slot is already followed by its occupant.

@@ -7,8 +7,9 @@
 use super::list::{DOWN, UP, find_leaders, for_each_onward, group};
 use super::problem::Problem;
 use super::random::Random;
-use crate::analysis::pressure::{Levels, Meter, is_within, refill};
+use crate::analysis::pressure::{Levels, Meter, is_within};
 use crate::graph::Node;
+use crate::scratch::refill;
 
 /// A stretch holds up to 2 to this power of nodes.
 const LONGEST_STRETCH_LOG2: usize = 10;
@@ -29,6 +30,7 @@ pub struct Polisher {
     stretch_levels: Vec<i32>,
     moved: Vec<u32>,
 }
+crate::scratch::reserves!(Polisher: meter, levels, leaders, carried, stretch, stretch_levels, moved);
 
 fn weight(level: i32, scale: f32) -> f32 {
     (0..3).fold(level as f32 * scale, |power, _| power * power)

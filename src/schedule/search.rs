@@ -3,14 +3,15 @@
 use super::bound::Bounds;
 use super::candidates::{Candidates, Cost};
 use super::list::{Core, DOWN, UP};
-use super::options::{Goal, Options, Strategy};
+use super::options::{Effort, Goal, Options, Strategy};
 use super::problem::Problem;
 use super::squeeze::Squeezer;
 use super::strategy::critical_path::{CriticalPath, Queues};
 use super::strategy::read_distance::{self, ReadDistance};
 use super::strategy::{accumulator, guarded, latency_groups, sethi_ullman};
-use crate::analysis::pressure::{Levels, refill};
+use crate::analysis::pressure::Levels;
 use crate::graph::Node;
+use crate::scratch::{Reserve, refill};
 
 /// Blocks up to this size get the bound that needs a sort.
 const SMALL_BLOCK: usize = 64;
@@ -43,10 +44,26 @@ pub struct Search {
     pub(super) squeezer: Squeezer,
     pub(super) polisher: super::polish::Polisher,
     pub(super) random: super::random::Random,
+    pub(super) exact: super::exact::Exact,
     read_distance: read_distance::Scratch,
 }
 
 impl Search {
+    pub fn make_room(&mut self, size: usize, has_values: bool) {
+        let Self { candidates, core, bounds, queues, priorities, read_distance, .. } = self;
+        let always: [&mut dyn Reserve; 6] =
+            [candidates, core, bounds, queues, priorities, read_distance];
+        let Self {
+            keys, reference, guarded, sethi_ullman, groups, pairs, squeezer, polisher, ..
+        } = self;
+        let with_values: [&mut dyn Reserve; 8] =
+            [keys, reference, guarded, sethi_ullman, groups, pairs, squeezer, polisher];
+        always
+            .into_iter()
+            .chain(with_values.into_iter().filter(|_| has_values))
+            .for_each(|it| it.make_room(size));
+    }
+
     /// Follows [`Candidates::begin`]. `input` is the cost of the caller's order, and `limit` is in
     /// bytes of general registers.
     ///
@@ -75,6 +92,7 @@ impl Search {
             self.candidates.prefer(problem);
         }
         match options.strategy {
+            _ if !problem.has_values() && !options.uses(super::Pruning::Heuristics) => {}
             _ if problem.has_values() => return self.before_allocation(problem, options),
             Some(Strategy::ReadDistance) => {
                 self.read_distance(problem);
@@ -133,7 +151,9 @@ impl Search {
         let cost = self.candidates.consider(problem, Some(cycles));
         let fits = !problem.has_values()
             || crate::analysis::pressure::is_within(cost.peak, self.candidates.limits);
-        if cost.cycles > self.bound {
+        if options.effort == Effort::Fast {
+            return fits;
+        } else if cost.cycles > self.bound {
             let graph = problem.graph;
             let is_small = graph.len() <= SMALL_BLOCK;
             let bound = if is_small {

@@ -3,8 +3,8 @@
 use sched_desc::tables::Trait;
 
 use super::problem::Problem;
-use crate::analysis::pressure::refill;
 use crate::graph::{NONE, Node};
+use crate::scratch::refill;
 
 /// How far above a branch an occupant is looked for.
 const REACH: usize = 64;
@@ -17,6 +17,7 @@ pub struct Slots {
     occupants: Vec<u32>,
     has_moved: Vec<bool>,
 }
+crate::scratch::reserves!(Slots: order, positions, occupants, has_moved);
 
 impl Slots {
     pub fn is_filled(&self, branch: u32) -> bool {

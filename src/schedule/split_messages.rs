@@ -1,7 +1,7 @@
 //! Brings together the parts of a split message that the input has apart.
 
-use crate::analysis::pressure::refill;
 use crate::graph::{Graph, Node};
+use crate::scratch::refill;
 
 /// Parts further apart than this stay apart, which keeps the work linear.
 const WIDEST_GAP: u32 = 4096;
@@ -14,6 +14,7 @@ pub struct Gatherer {
     follows_first: Vec<bool>,
     later: Vec<u32>,
 }
+crate::scratch::reserves!(Gatherer: instructions, order, follows_first, later);
 
 impl Gatherer {
     /// Whatever lies between two parts goes before both, or after both if it depends on the

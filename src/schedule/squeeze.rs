@@ -18,6 +18,7 @@ pub struct Squeezer {
     candidates: Vec<u32>,
     inner: Vec<u32>,
 }
+crate::scratch::reserves!(Squeezer: walker, users, candidates, inner);
 
 impl Squeezer {
     pub fn prepare(&mut self, problem: &Problem<'_>) {

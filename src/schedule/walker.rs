@@ -2,7 +2,8 @@
 
 use super::list::{find_leaders, for_each_onward, group};
 use super::problem::Problem;
-use crate::analysis::pressure::{Levels, Meter, highest, refill};
+use crate::analysis::pressure::{Levels, Meter, highest};
+use crate::scratch::refill;
 
 /// Marks a node as placed, or as not leading its group.
 const CLOSED: u32 = 1 << 30;
@@ -16,6 +17,7 @@ pub struct Walker {
     /// For each leader, the edges into its group from nodes not yet placed.
     waiting: Vec<u32>,
 }
+crate::scratch::reserves!(Walker: trail, meter, leaders, waiting);
 
 impl Walker {
     pub fn reset<const IS_UP: bool>(&mut self, problem: &Problem<'_>) {

@@ -4,6 +4,7 @@ mod analysis;
 mod before_allocation;
 mod command_line;
 mod descriptions;
+mod efforts;
 mod footprints;
 mod hazards;
 mod intel;

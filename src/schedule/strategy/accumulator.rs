@@ -4,10 +4,11 @@
 use sched_desc::tables::Trait;
 
 use super::Ranked;
-use crate::analysis::pressure::{Meter, refill};
+use crate::analysis::pressure::Meter;
 use crate::graph::{NONE, Node};
 use crate::schedule::list::{Rule, UP};
 use crate::schedule::problem::Problem;
+use crate::scratch::refill;
 
 #[derive(Default)]
 pub struct Pairs {
@@ -16,6 +17,7 @@ pub struct Pairs {
     producers: Vec<u32>,
     meter: Meter,
 }
+crate::scratch::reserves!(Pairs: consumers, producers, meter);
 
 impl Pairs {
     pub fn find(&mut self, problem: &Problem<'_>) {

@@ -15,6 +15,7 @@ pub struct Queues {
     pub pending: Pending,
     pub available: Ranked,
 }
+crate::scratch::reserves!(Queues: pending, available);
 
 pub struct CriticalPath<'a, const IS_UP: bool> {
     tables: &'a Tables,

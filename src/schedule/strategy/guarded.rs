@@ -1,12 +1,12 @@
 //! The most urgent node that the [`Guard`] allows.
 
 use super::Pending;
-use crate::analysis::pressure::refill;
 use crate::graph::NONE;
 use crate::schedule::clock::Clock;
 use crate::schedule::guard::Guard;
 use crate::schedule::list::Rule;
 use crate::schedule::problem::Problem;
+use crate::scratch::refill;
 
 /// How many nodes are tried before falling back on the front of the reference order.
 const TRIES: usize = 24;
@@ -20,6 +20,7 @@ struct RankSet {
     /// A bit for each word that is not empty.
     summary: Vec<u64>,
 }
+crate::scratch::reserves!(RankSet: words, summary);
 
 impl RankSet {
     fn reset(&mut self, count: usize) {
@@ -64,6 +65,7 @@ pub struct Scratch {
     available: RankSet,
     pending: Pending,
 }
+crate::scratch::reserves!(Scratch: guard, by_urgency, ranks, available, pending);
 
 pub struct Guarded<'a> {
     problem: Problem<'a>,
@@ -88,6 +90,10 @@ impl<'a> Guarded<'a> {
         scratch.available.reset(problem.graph.len());
         scratch.pending.clear();
         Self { problem, scratch, clock: is_timed.then(Clock::default), reach }
+    }
+
+    pub fn cycles(&self) -> Option<i32> {
+        self.clock.as_ref().map(|clock| clock.end)
     }
 }
 

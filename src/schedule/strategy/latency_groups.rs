@@ -2,9 +2,10 @@
 
 use super::Pending;
 use super::critical_path::CriticalPath;
-use crate::analysis::pressure::{Meter, refill};
+use crate::analysis::pressure::Meter;
 use crate::schedule::list::{DOWN, Rule};
 use crate::schedule::problem::Problem;
+use crate::scratch::refill;
 
 /// The thresholds to try, in hundredths of the limit. The estimate is high, so they start above it.
 pub const THRESHOLDS: [i64; 6] = [138, 123, 108, 100, 92, 70];
@@ -16,6 +17,7 @@ pub struct Scratch {
     held: Pending,
     meter: Meter,
 }
+crate::scratch::reserves!(Scratch: groups, ready, held, meter);
 
 impl Scratch {
     /// Overlapping two hills of the trace may stack them. A group ends in the valley before the

@@ -14,6 +14,7 @@ use std::collections::BinaryHeap;
 /// Nodes whose operands are still on their way, soonest first.
 #[derive(Default)]
 pub struct Pending(BinaryHeap<Reverse<u64>>);
+crate::scratch::reserves!(Pending: 0);
 
 impl Pending {
     pub fn clear(&mut self) {
@@ -41,6 +42,7 @@ impl Pending {
 /// Nodes by priority, highest first. Ties keep the source order, in either direction.
 #[derive(Default)]
 pub struct Ranked(BinaryHeap<u64>);
+crate::scratch::reserves!(Ranked: 0);
 
 impl Ranked {
     pub fn clear(&mut self) {

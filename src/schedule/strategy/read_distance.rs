@@ -24,6 +24,7 @@ pub struct Scratch {
     /// Cost, then the order of arrival.
     available: BinaryHeap<Reverse<(i32, u32, u32)>>,
 }
+crate::scratch::reserves!(Scratch: distances, starts, pending, available);
 
 pub struct ReadDistance<'a> {
     tables: &'a Tables,

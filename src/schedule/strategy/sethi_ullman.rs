@@ -4,10 +4,11 @@
 use std::collections::BinaryHeap;
 
 use crate::analysis::Lists;
-use crate::analysis::pressure::{Meter, refill};
+use crate::analysis::pressure::Meter;
 use crate::graph::{NONE, Node};
 use crate::schedule::list::{DOWN, Rule, UP, group};
 use crate::schedule::problem::Problem;
+use crate::scratch::refill;
 
 /// A value with more uses than this holds no cluster together.
 const LARGEST_CLUSTER: usize = 8;
@@ -33,6 +34,7 @@ pub struct Scratch {
     urgent: Vec<u32>,
     meter: Meter,
 }
+crate::scratch::reserves!(Scratch: numbers, writers, operands, users, is_available, available, urgent, meter);
 
 impl Scratch {
     pub fn number(&mut self, problem: &Problem<'_>) {
