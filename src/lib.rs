@@ -32,6 +32,8 @@ mod graph;
 mod ir;
 mod limits;
 mod machine;
+#[cfg(feature = "cli")]
+mod report;
 mod schedule;
 mod scratch;
 #[allow(missing_docs, reason = "reached only through `__private`")]

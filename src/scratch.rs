@@ -12,8 +12,14 @@ pub trait Reserve {
 }
 
 impl<T> Reserve for Vec<T> {
+    #[inline]
     fn make_room(&mut self, size: usize) {
-        self.reserve(size.saturating_sub(self.len()));
+        if size > self.capacity() {
+            // Untouched memory costs nothing, but each page that a move touches costs a fault.
+            let mut larger = Vec::with_capacity((4 * size).min(LARGEST_RESERVATION).max(size));
+            larger.append(self);
+            *self = larger;
+        }
     }
 }
 

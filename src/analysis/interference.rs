@@ -52,7 +52,7 @@ impl<K: Blocks> Liveness<'_, K> {
             pairs.extend((one != other).then_some((one.min(other), one.max(other))));
             steps += 1;
             if steps > limits::BLOCK_EDGES {
-                Err("too many copies are live at once".to_owned())
+                Err("too many copies are live at once")
             } else {
                 Ok(())
             }

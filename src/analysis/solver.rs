@@ -75,7 +75,7 @@ pub fn for_each_value<B: Instructions>(
     tables: &Tables,
     block: &B,
     index: usize,
-    mut visit: impl FnMut(Operand, bool) -> Result<(), String>,
+    mut visit: impl FnMut(Operand, bool) -> Result<(), &'static str>,
 ) -> Result<(), Error> {
     let instruction = block.instruction(index);
     let opcode = opcode_of(tables, &instruction, index)?;
@@ -83,21 +83,30 @@ pub fn for_each_value<B: Instructions>(
         return Ok(());
     }
     let keeps = instruction.predicated || opcode.is(Trait::KeepsDestinations);
-    for writes in [false, true] {
-        for mut operand in block.operands(index) {
-            if operand.place.is_virtual && (operand.access >= Access::Write) == writes {
-                operand.partial |= keeps || operand.access == Access::Clobber;
-                let valid = validate(tables, &operand.place);
-                if !writes && opcode.is(Trait::ReadsWholeSources) {
-                    operand.place = operand.place.whole_value();
-                }
-                valid
-                    .and_then(|_| visit(operand, opcode.is(Trait::Marker)))
-                    .map_err(|cause| Error::at_instruction(index, cause))?;
-            }
+    let (marks, widens) = (opcode.is(Trait::Marker), opcode.is(Trait::ReadsWholeSources));
+    let fail = |cause: String| Error::at_instruction(index, cause);
+    // Most instructions have one result, which saves a second walk over the operands.
+    let (mut first_result, mut results) = (None, 0);
+    for operand in block.operands(index).filter(|operand| operand.place.is_virtual) {
+        validate(tables, &operand.place).map_err(fail)?;
+        if operand.access >= Access::Write {
+            (first_result, results) = (first_result.or(Some(operand)), results + 1);
+        } else {
+            let place = if widens { operand.place.whole_value() } else { operand.place };
+            visit(Operand { place, ..operand }, marks).map_err(|cause| fail(cause.into()))?;
         }
     }
-    Ok(())
+    let mut write = |result: Operand| {
+        let partial = result.partial || keeps || result.access == Access::Clobber;
+        visit(Operand { partial, ..result }, marks).map_err(|cause| fail(cause.into()))
+    };
+    match first_result {
+        Some(result) if results == 1 => write(result),
+        _ => block
+            .operands(index)
+            .filter(|it| it.place.is_virtual && it.access >= Access::Write)
+            .try_for_each(write),
+    }
 }
 
 impl Solver {
@@ -154,11 +163,11 @@ impl Solver {
     }
 
     #[inline(always)]
-    fn note(&mut self, block: u32, operand: Operand, marks: bool) -> Result<(), String> {
+    fn note(&mut self, block: u32, operand: Operand, marks: bool) -> Result<(), &'static str> {
         let Operand { place, partial, .. } = operand;
         let writes = operand.access >= Access::Write;
         if self.values.len() <= place.value as usize {
-            self.values.resize(place.value as usize + 1, ValueFacts::default());
+            self.values.resize(place.value as usize + 256, ValueFacts::default());
         }
         let facts = &mut self.values[place.value as usize];
         if facts.bytes == 0 {
@@ -174,7 +183,7 @@ impl Solver {
             self.latest_mentions
                 .resize(first_cell + usize::from(bytes).div_ceil(1 << VALUE_SHIFT), NONE);
         } else if (facts.bytes, facts.file) != (place.value_bytes, place.file) {
-            return Err("a virtual register changes its size or file".into());
+            return Err("a virtual register changes its size or file");
         }
         place.for_each_cell(
             VALUE_SHIFT,
@@ -200,13 +209,9 @@ impl Solver {
                 facts.is_shared |= mention.read_first != 0 || marks;
             },
         );
-        match self.mentions.len().max(self.latest_mentions.len()) > limits::BLOCK_CELLS {
-            true => Err(format!(
-                "a kernel's values may cover at most {} registers",
-                limits::BLOCK_CELLS
-            )),
-            false => Ok(()),
-        }
+        let is_too_large =
+            self.mentions.len().max(self.latest_mentions.len()) > limits::BLOCK_CELLS;
+        if is_too_large { Err("the kernel's values cover too many registers") } else { Ok(()) }
     }
 
     fn visit(&mut self, block: u32) -> &mut Visit {

@@ -1,16 +1,31 @@
 //! The command line's grammar.
 
+use std::ops::Range;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
 use super::{Failure, description_failure};
+use crate::report::GraphFormat;
 use crate::syntax::Syntax;
 use crate::{Effort, Goal, Machine, Options, Strategy};
 
+const EXAMPLES: &str = "\
+Examples:
+  gensched schedule kernel.asm -o fast.asm            Intel assembly, for the platform in its header
+  gensched schedule *.sched --registers 104 -o out/   kernel text, within 104 registers
+  gensched schedule -m sparc-v9 x.s -o y.s            GNU assembly
+  gensched schedule k.asm --effort optimal --stats s.json
+  gensched verify kernel.asm fast.asm
+  gensched report kernel.asm -o report.html
+  gensched graph kernel.asm --blocks 2 | dot -Tsvg > graph.svg
+  gensched machine check my-gpu.toml
+
+Exit status: 0 done, 1 bad input or an illegal order, 2 bad usage.";
+
 /// An instruction scheduler generated from machine descriptions. All cycles are modelled.
 #[derive(Parser)]
-#[command(name = "gensched", version)]
+#[command(name = "gensched", version, after_help = EXAMPLES)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
@@ -19,6 +34,7 @@ pub struct Arguments {
 #[derive(Subcommand)]
 pub enum Command {
     /// Reorder the instructions of each block
+    #[command(after_help = EXAMPLES)]
     Schedule(ScheduleArguments),
     /// Confirm that AFTER is a legal reordering of BEFORE
     Verify {
@@ -29,16 +45,55 @@ pub enum Command {
         #[command(flatten)]
         reading: Reading,
     },
-    /// Remove the copies whose two sides can share a register
-    Coalesce {
-        /// Kernel text with virtual registers; `-` is standard input
-        input: PathBuf,
-        /// [default: standard output]
-        #[arg(short, long, value_name = "PATH")]
-        output: Option<PathBuf>,
+    /// Show each block's cycles, critical path and stalls; with `-o FILE.html`, as a page
+    Report {
         #[command(flatten)]
-        reading: Reading,
+        files: OneInput,
+        #[command(flatten)]
+        tuning: Tuning,
     },
+    /// Write each block's dependence graph
+    Graph {
+        #[command(flatten)]
+        files: OneInput,
+        #[arg(long, default_value = "dot")]
+        format: GraphFormat,
+        #[command(flatten)]
+        choice: BlockChoice,
+    },
+    /// Remove the copies whose two sides can share a register
+    Coalesce(OneInput),
+    /// List, show and check machine descriptions
+    #[command(subcommand)]
+    Machine(MachineCommand),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Subcommand)]
+pub enum MachineCommand {
+    /// List the built-in machines
+    List,
+    /// Print a machine after inheritance, with where each value came from
+    Show {
+        #[arg(value_name = "NAME|FILE.toml")]
+        machine: PathBuf,
+    },
+    /// Report everything that is wrong with a description
+    Check { file: PathBuf },
+    /// Print the JSON Schema of descriptions
+    Schema,
+}
+
+#[derive(Args)]
+pub struct OneInput {
+    /// A .sched, .asm or .s file; `-` is standard input
+    pub input: PathBuf,
+    /// Where to write [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub reading: Reading,
 }
 
 #[derive(Args)]
@@ -106,16 +161,38 @@ pub struct Tuning {
     /// Try this one rule, in place of taking the best of several
     #[arg(long, value_name = "NAME")]
     strategy: Option<Strategy>,
+    #[command(flatten)]
+    pub choice: BlockChoice,
 }
 
 impl Tuning {
-    pub fn options(&self) -> Options {
-        Options {
-            goal: self.goal,
-            registers: self.registers,
-            strategy: self.strategy,
-            effort: self.effort,
-            ..Options::new()
-        }
+    /// For a kernel whose first block has this number in its file.
+    pub fn options(&self, first_block: usize) -> Options {
+        let Self { goal, registers, effort, strategy, .. } = *self;
+        let within_kernel = |number: usize| number.saturating_sub(first_block);
+        let blocks =
+            self.choice.blocks.as_ref().map(|it| within_kernel(it.start)..within_kernel(it.end));
+        Options { goal, registers, effort, strategy, blocks, ..Options::new() }
+    }
+}
+
+#[derive(Args)]
+pub struct BlockChoice {
+    /// Only these blocks, counted from 0 through each file as `report` shows them
+    #[arg(long, value_name = "FIRST[-LAST]", value_parser = block_range)]
+    blocks: Option<Range<usize>>,
+}
+
+impl BlockChoice {
+    pub fn includes(&self, number: usize) -> bool {
+        self.blocks.as_ref().is_none_or(|blocks| blocks.contains(&number))
+    }
+}
+
+fn block_range(text: &str) -> Result<Range<usize>, &'static str> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    match (first.parse::<usize>(), last.parse::<usize>()) {
+        (Ok(first), Ok(last)) if first <= last => Ok(first..last.saturating_add(1)),
+        _ => Err("expected a block's number, or the first and the last, as in 3-7"),
     }
 }

@@ -2,20 +2,21 @@
 
 mod arguments;
 mod input;
+mod inspect;
+mod machine;
 mod output;
 mod progress;
 mod schedule;
 mod statistics;
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::Error;
-use arguments::{Arguments, Command, Reading};
-use input::Input;
+use arguments::{Arguments, Command};
 
 /// A message for standard error, after which the exit status is 1.
 struct Failure(String);
@@ -45,9 +46,15 @@ fn tell(message: &str) {
 pub fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Schedule(arguments) => schedule::run(&arguments),
-        Command::Verify { before, after, reading } => verify(&before, &after, &reading),
-        Command::Coalesce { input, output, reading } => {
-            coalesce(input, output.as_deref(), &reading)
+        Command::Verify { before, after, reading } => inspect::verify(&before, &after, &reading),
+        Command::Report { files, tuning } => inspect::report(&files, &tuning),
+        Command::Graph { files, format, choice } => inspect::graph(&files, format, &choice),
+        Command::Coalesce(files) => inspect::coalesce(&files),
+        Command::Machine(command) => machine::run(&command),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "gensched", &mut script);
+            output::print(&String::from_utf8_lossy(&script))
         }
     };
     match outcome {
@@ -57,30 +64,4 @@ pub fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
-}
-
-fn verify(before: &Path, after: &Path, reading: &Reading) -> Result<(), Failure> {
-    let machine = reading.machine()?;
-    let (before, after) = (Input::read(before)?, Input::read(after)?);
-    let syntax = before.syntax(reading, machine.as_ref());
-    let (old, new) =
-        (before.parse(syntax, machine.as_ref())?, after.parse(syntax, machine.as_ref())?);
-    old.verify(&new).map_err(|error| after.failure(&error))?;
-    output::print(&format!(
-        "{} is a legal reordering of {}\n",
-        after.label.display(),
-        before.label.display()
-    ))
-}
-
-fn coalesce(path: PathBuf, output: Option<&Path>, reading: &Reading) -> Result<(), Failure> {
-    let machine = reading.machine()?;
-    let input = Input::read(&path)?;
-    let listing = input.parse(input.syntax(reading, machine.as_ref()), machine.as_ref())?;
-    let (text, removed, copies) = listing.coalesce().map_err(|error| input.failure(&error))?;
-    output::write(output::destinations(std::slice::from_ref(&path), output)?[0].as_deref(), &text)?;
-    if copies > 0 {
-        tell(&format!("removed {removed} of {copies} copies"));
-    }
-    Ok(())
 }

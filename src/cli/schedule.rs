@@ -91,10 +91,10 @@ fn schedule_file(
     let input = Input::read(path)?;
     let listing = input.parse(input.syntax(&arguments.reading, machine), machine)?;
     bar.inc_length(listing.kernels.len().saturating_sub(1) as u64);
-    let options = arguments.tuning.options();
+    let (options, firsts) = (arguments.tuning.options(0), listing.first_block_numbers());
     let each = (0..listing.kernels.len())
         .into_par_iter()
-        .map(|kernel| schedule_kernel(&listing, kernel, &options));
+        .map(|kernel| schedule_kernel(&listing, kernel, &arguments.tuning.options(firsts[kernel])));
     let results: Vec<_> = each.inspect(|_| bar.inc(1)).collect();
     let results = results
         .into_iter()

@@ -118,9 +118,13 @@ impl Statistics {
     pub fn summary(&self) -> String {
         let Totals { instructions, blocks, cycles_before, cycles_after, lower_bound, .. } =
             self.totals;
+        let count = |number: u64, noun: &str| {
+            format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+        };
         let mut summary = format!(
-            "{instructions} instructions in {blocks} blocks: \
-             {cycles_before} -> {cycles_after} modelled cycles (lower bound {lower_bound})"
+            "{} in {}: {cycles_before} -> {cycles_after} modelled cycles (lower bound {lower_bound})",
+            count(instructions, "instruction"),
+            count(blocks, "block")
         );
         let peak = |of: fn(&Row) -> u32| self.kernels.iter().map(of).max().unwrap_or(0);
         if let (before @ 1.., after) = (peak(|row| row.peak_before), peak(|row| row.peak_after)) {

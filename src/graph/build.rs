@@ -8,7 +8,7 @@ use super::{Dependence, Graph, Kind, NONE, Node, SOFT};
 use crate::ir::effects::{self, Summary};
 use crate::machine::timing;
 use crate::scratch::{LARGEST_RESERVATION, Reserve};
-use crate::{Error, Instruction, Instructions, MachineOpcode, limits};
+use crate::{AnyOpcode, Error, Instruction, Instructions, MachineOpcode, limits};
 
 /// Room set aside for each instruction, so that most blocks of a size fit the same memory.
 const TYPICAL_EDGES: usize = 8;
@@ -86,7 +86,7 @@ impl Builder {
             self.clear(count);
             for at in 0..count {
                 let index = order.map_or(at, |order| order[at] as usize);
-                if known_mixed.is_some() || !self.add_ordinary(tables, block, index) {
+                if known_mixed.is_some() || !self.add_ordinary(tables, block, index)? {
                     self.add(tables, block, index)?;
                 }
                 if (at % 256 == 255 || at + 1 == count)
@@ -111,32 +111,55 @@ impl Builder {
     fn clear(&mut self, count: usize) {
         let graph = &mut self.graph;
         let room = (count * TYPICAL_EDGES).min(LARGEST_RESERVATION);
-        graph.make_room(room);
-        self.operands.make_room(room);
         graph.nodes.clear();
-        graph.nodes.reserve(count);
+        graph.nodes.make_room(count);
         graph.links.clear();
         graph.link_starts.clear();
-        graph.link_starts.reserve(count + 1);
+        graph.link_starts.make_room(count + 1);
         graph.link_starts.push(0);
         graph.reasons.iter_mut().for_each(Vec::clear);
         graph.dummies.clear();
         graph.parted.clear();
+        graph.make_room(room);
+        self.operands.make_room(room);
         (graph.flags, graph.has_leaders) = (0, false);
         self.walk = Walk::default();
     }
 
     #[inline(always)]
-    fn add_ordinary<B: Instructions>(&mut self, tables: &Tables, block: &B, index: usize) -> bool {
+    fn add_ordinary<B: Instructions>(
+        &mut self,
+        tables: &Tables,
+        block: &B,
+        index: usize,
+    ) -> Result<bool, Error> {
         let Self { graph, operands, shortcut, walk } = self;
         let first_link = graph.links.len();
         let node =
             if walk.join_next { None } else { shortcut.add(tables, graph, operands, block, index) };
-        let Some(node) = node else { return false };
+        let Some((mut node, is_message)) = node else { return Ok(false) };
         walk.in_sequence = false;
+        if is_message {
+            node.flags = self.add_message(tables, node, &block.instruction(index).erase())?;
+        }
         self.follow_barrier(tables, first_link);
         self.push(node);
-        true
+        Ok(true)
+    }
+
+    /// Returns the node's flags.
+    #[inline(never)]
+    fn add_message(
+        &mut self,
+        tables: &Tables,
+        mut node: Node,
+        instruction: &Instruction<AnyOpcode>,
+    ) -> Result<u16, Error> {
+        let flags = self.operands.add_hidden(tables, &mut self.graph, instruction);
+        node.flags |=
+            flags.map_err(|cause| Error::at_instruction(node.instruction as usize, cause))?;
+        self.join(&mut node, &tables.opcodes[usize::from(instruction.opcode.index)], instruction);
+        Ok(node.flags)
     }
 
     #[inline(never)]

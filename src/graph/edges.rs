@@ -67,9 +67,18 @@ impl Conflicts for EffectEdges<'_> {
     fn found(&mut self, from: u32, earlier: Access) {
         let Some(node) = self.graph.nodes.get(from as usize) else { return };
         let Effect { place, access, .. } = self.effect;
-        let kind =
-            Kind::between(earlier, access, self.tables.files[usize::from(place.file)].memory);
-        self.graph.link_because(from, self.delay(node, earlier), kind, Some(place));
+        let file = &self.tables.files[usize::from(place.file)];
+        let in_bytes = Place {
+            start: place.start << file.granule_shift,
+            end: place.end << file.granule_shift,
+            ..place
+        };
+        self.graph.link_because(
+            from,
+            self.delay(node, earlier),
+            Kind::between(earlier, access, file.memory),
+            Some(in_bytes),
+        );
     }
 }
 

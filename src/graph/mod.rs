@@ -125,6 +125,10 @@ impl Graph {
         links.iter().map(|link| Edge { node: link.from, delay: link.delay })
     }
 
+    pub fn predecessor_counts(&self) -> impl Iterator<Item = u32> {
+        self.link_starts.windows(2).map(|starts| starts[1] - starts[0])
+    }
+
     /// The latest first.
     #[inline]
     pub fn successors(&self, node: u32) -> impl Iterator<Item = Edge> + Clone {

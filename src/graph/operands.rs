@@ -7,8 +7,8 @@ use super::tracker::Tracker;
 use super::values::ValueIndex;
 use super::{Graph, Node, ValueAccess};
 use crate::ir::CELL_BYTES;
-use crate::ir::effects::{Effect, MixedFiles, Summary, for_each_effect};
-use crate::{Error, Instructions, Place, limits};
+use crate::ir::effects::{Effect, MixedFiles, Summary, for_each_effect, for_each_hidden_effect};
+use crate::{AnyOpcode, Error, Instruction, Instructions, Place, limits};
 
 pub const VALUE_SHIFT: u32 = CELL_BYTES.trailing_zeros();
 
@@ -59,6 +59,19 @@ impl Operands {
         let summary = for_each_effect(tables, block, index, opcode, |it| self.effects.push(it))?;
         let flags = self.track_all(tables, graph, opcode.family);
         Ok((summary, flags.map_err(|cause| Error::at_instruction(index, cause))?))
+    }
+
+    /// Adds only the effects that no operand names. Returns the node flags.
+    pub fn add_hidden(
+        &mut self,
+        tables: &Tables,
+        graph: &mut Graph,
+        instruction: &Instruction<AnyOpcode>,
+    ) -> Result<u16, String> {
+        let opcode = &tables.opcodes[usize::from(instruction.opcode.index)];
+        self.effects.clear();
+        for_each_hidden_effect(tables, instruction, opcode, |it| self.effects.push(it));
+        self.track_all(tables, graph, opcode.family)
     }
 
     fn track_all(

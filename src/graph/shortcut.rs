@@ -1,4 +1,4 @@
-//! The quick way for the nine instructions in ten that touch only ordinary registers.
+//! The quick way for the many instructions whose operands are all ordinary registers.
 //!
 //! It gives the same order and times as the general way in `operands`, with fewer implied edges.
 
@@ -65,27 +65,33 @@ impl Runs {
 
 pub struct Shortcut {
     /// By opcode. Empty if the machine or the caller rules the shortcut out.
-    ordinary: Vec<bool>,
+    kinds: Vec<Kind>,
     layouts: [Layout; FILES],
     /// Reads, then writes.
     runs: [Runs; 2],
     nodes: Box<[(u64, Node); CACHED_NODES]>,
 }
 
-fn is_ordinary(opcode: &Opcode) -> bool {
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Ordinary,
+    /// Ordinary, but for its accesses to memory.
+    Message,
+    Special,
+}
+
+fn kind_of(tables: &Tables, opcode: &Opcode) -> Kind {
     use Trait::*;
-    let special = [
-        Message,
-        DelaySlot,
-        Dummy,
-        Sequence,
-        ClobbersSources,
-        KeepsDestinations,
-        ReadsWholeSources,
-    ];
-    let has_more =
-        !opcode.effects.is_empty() || special.iter().any(|&property| opcode.is(property));
-    opcode.supported && opcode.barrier == Barrier::None && opcode.leads == 0 && !has_more
+    let special =
+        [DelaySlot, Dummy, Sequence, ClobbersSources, KeepsDestinations, ReadsWholeSources];
+    let in_memory =
+        opcode.effects.iter().all(|effect| tables.files[usize::from(effect.span.file)].memory);
+    let is_plain = opcode.supported && opcode.barrier == Barrier::None && opcode.leads == 0;
+    match is_plain && in_memory && !special.iter().any(|&property| opcode.is(property)) {
+        true if opcode.effects.is_empty() && !opcode.is(Message) => Kind::Ordinary,
+        true => Kind::Message,
+        false => Kind::Special,
+    }
 }
 
 impl Shortcut {
@@ -108,8 +114,10 @@ impl Shortcut {
             tables.bypasses.is_empty() && tables.families.iter().all(|it| it.interlocked);
         let opcodes = (0..).zip(tables.opcodes.iter()).filter(|_| plain_delays);
         Self {
-            ordinary: opcodes
-                .map(|(at, opcode)| is_ordinary(opcode) && tables.filler != Some(at))
+            kinds: opcodes
+                .map(|(at, opcode)| {
+                    if tables.filler == Some(at) { Kind::Special } else { kind_of(tables, opcode) }
+                })
                 .collect(),
             layouts,
             runs: Default::default(),
@@ -118,10 +126,11 @@ impl Shortcut {
     }
 
     pub fn close(&mut self) {
-        self.ordinary.clear();
+        self.kinds.clear();
     }
 
-    /// Adds the instruction's edges and returns its node, or adds nothing and returns `None`.
+    /// Adds the edges of the instruction's operands, or adds nothing and returns `None`. Returns its
+    /// node, and whether it is a message whose memory effects are still to be added.
     #[inline(always)]
     pub fn add<B: Instructions>(
         &mut self,
@@ -130,12 +139,13 @@ impl Shortcut {
         operands: &mut Operands,
         block: &B,
         index: usize,
-    ) -> Option<Node> {
+    ) -> Option<(Node, bool)> {
         let instruction = block.instruction(index).erase();
         let AnyOpcode { fingerprint, index: opcode } = instruction.opcode;
         let special =
             instruction.pinned | instruction.joined_to_next | (fingerprint != tables.fingerprint);
-        if special || !*self.ordinary.get(usize::from(opcode))? {
+        let kind = *self.kinds.get(usize::from(opcode))?;
+        if special || kind == Kind::Special {
             return None;
         }
         let accesses_before = graph.value_accesses.len();
@@ -167,7 +177,7 @@ impl Shortcut {
         for (rule, &bytes) in tables.adjacency_bytes.iter().enumerate() {
             node.follows &= !(u8::from(widest < bytes) << rule);
         }
-        Some(node)
+        Some((node, kind == Kind::Message))
     }
 
     /// Fills the runs. Returns the files written, and the longest physical destination.
@@ -180,7 +190,7 @@ impl Shortcut {
         list: impl Iterator<Item = Operand>,
     ) -> Option<(u64, u32)> {
         (self.runs[0].count, self.runs[1].count) = (0, 0);
-        let (mut written_files, mut widest) = (0, 0);
+        let (mut written_files, mut written_registers, mut widest) = (0, 0, 0);
         for Operand { place, access, partial } in list {
             let layout = self.layouts.get(usize::from(place.file))?;
             let writes = access == Access::Write;
@@ -197,7 +207,7 @@ impl Shortcut {
                 widest = widest.max(
                     u32::from(writes) * ((place.start & u32::from(layout.offset_mask)) + length),
                 );
-                operands.mixed.note_written(u64::from(writes) << place.file);
+                written_registers |= u64::from(writes) << place.file;
                 runs.add(&place, layout.first_cell, layout.shift.into());
                 continue;
             }
@@ -233,6 +243,7 @@ impl Shortcut {
                 return None;
             }
         }
+        operands.mixed.note_written(written_registers);
         Some((written_files, widest))
     }
 }

@@ -224,7 +224,15 @@ impl Tracker {
     fn each_cell(&mut self, run: &Run, node: u32, access: Access, sink: &mut PlainEdges<'_>) {
         for cell in run.cell..run.cell + run.count {
             self.wake(cell);
+            let first = &mut self.cells[cell as usize];
             match access {
+                Access::Write if first.mask == run.mask && first.clobberers == NONE => {
+                    if first.awaited & run.mask == 0 {
+                        sink.found(first.writer, Access::Write);
+                    }
+                    scan(&self.entries, first.readers, run.mask, Access::Read, sink);
+                    (first.writer, first.readers, first.awaited) = (node, NONE, 0);
+                }
                 Access::Write => self.write(cell, run.mask, node, sink),
                 _ => self.read(cell, run.mask, node, true, sink),
             }

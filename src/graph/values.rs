@@ -52,7 +52,7 @@ impl ValueIndex {
     pub fn add(&mut self, place: &Place, values: &mut Vec<Value>) -> u32 {
         let index = place.value as usize;
         if self.slots.len() <= index {
-            self.slots.resize(index + 1, NONE);
+            self.slots.resize((index + 1).next_power_of_two(), NONE);
         }
         let first_cell = values.last().map_or(0, |last| last.first_cell + last.cells());
         self.slots[index] = values.len() as u32;

@@ -112,6 +112,16 @@ pub fn for_each_effect<B: Instructions>(
     Ok(resolver.finish(&mut visit))
 }
 
+/// As [`for_each_effect`], for an instruction taken without its operands.
+pub fn for_each_hidden_effect(
+    tables: &Tables,
+    instruction: &Instruction<AnyOpcode>,
+    opcode: &Opcode,
+    mut visit: impl FnMut(Effect),
+) {
+    Resolver::new(tables, opcode, instruction).hidden_effects(&mut visit);
+}
+
 /// Each byte that an instruction touches, as its file's name, its offset there, and whether it is
 /// written.
 pub fn touched_bytes<'m>(

@@ -144,7 +144,7 @@ impl Place {
             let whole = self.end - self.start == file.total_bytes();
             let range =
                 if whole { String::new() } else { format!("[{}:{}]", self.start, self.end) };
-            return format!("{} memory{range}", file.name);
+            return format!("{}{range}", file.name);
         }
         let number = self.start / file.bytes;
         let first = number * file.bytes;

@@ -188,7 +188,8 @@ impl Engine {
             }
         }
         let fillers = if graph.filler.drain > 0 { graph.len() / 8 } else { 0 };
-        schedule.order.make_room(graph.len() + fillers);
+        schedule.order.clear();
+        schedule.order.reserve(graph.len() + fillers);
     }
 
     fn weigh(&mut self, boundary: &Boundary<'_>) -> Result<(), Error> {

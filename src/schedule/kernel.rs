@@ -3,7 +3,7 @@
 use sched_desc::tables::{Mode, Tables};
 
 use super::{Effort, Goal, KernelSchedule, Options, Schedule, Scheduler};
-use crate::{Blocks, Error, Instructions, MachineOpcode};
+use crate::{Blocks, Error, Instructions, MachineOpcode, Pressure};
 
 impl<O: MachineOpcode> Scheduler<O> {
     /// Orders every block of a kernel, with liveness worked out between them.
@@ -43,21 +43,17 @@ impl<O: MachineOpcode> Scheduler<O> {
     {
         let machine = self.machine.clone();
         let tables = machine.tables();
-        let has_values = (0..kernel.block_count()).any(|at| has_values(kernel.block(at)));
-        if has_values {
-            self.solver.solve(tables, kernel)?;
-        }
-        let modes = if has_values && options.registers.is_none() { &tables.modes[..] } else { &[] };
+        let modes = if options.registers.is_none() { &tables.modes[..] } else { &[] };
         let default = modes.first().map_or(tables.files[0].allocatable, |mode| mode.registers);
         let (mut best, mut was_limited) =
-            self.within(kernel, has_values, options, options.registers.unwrap_or(default))?;
+            self.within(kernel, options, options.registers.unwrap_or(default))?;
         let mut threads = modes.first().map_or(1, |mode| mode.threads);
         for mode in modes.iter().skip(1) {
             let spills = best.peak_after().registers() > best.registers;
             let mut larger = None;
             if was_limited && options.effective_goal() == Goal::Latency {
                 let result;
-                (result, was_limited) = self.within(kernel, has_values, options, mode.registers)?;
+                (result, was_limited) = self.within(kernel, options, mode.registers)?;
                 larger = Some(result)
                     .filter(|larger| spills || is_clear_gain(&best, threads, larger, mode));
             }
@@ -73,7 +69,6 @@ impl<O: MachineOpcode> Scheduler<O> {
     fn within<K>(
         &mut self,
         kernel: &K,
-        has_values: bool,
         options: &Options,
         registers: u32,
     ) -> Result<(KernelSchedule, bool), Error>
@@ -83,14 +78,19 @@ impl<O: MachineOpcode> Scheduler<O> {
         let Self { machine, engine, solver, .. } = self;
         let tables: &Tables = machine.tables();
         let mut blocks = vec![Schedule::default(); kernel.block_count()];
+        let (mut is_solved, mut unsolved) = (false, 0);
         let mut run = |at: usize, limit: i32, schedule: &mut Schedule| {
-            let boundary = if has_values { solver.boundary(at) } else { Default::default() };
+            engine.builder.build(tables, kernel.block(at)).map_err(|error| error.in_block(at))?;
+            // Liveness is needed only once a value turns up. Earlier blocks just pass values on.
+            if !is_solved && !engine.builder.graph.values.is_empty() {
+                solver.solve(tables, kernel)?;
+                (is_solved, unsolved) = (true, at);
+            }
+            let boundary = if is_solved { solver.boundary(at) } else { Default::default() };
             let limit =
                 options.blocks.as_ref().is_none_or(|chosen| chosen.contains(&at)).then_some(limit);
-            let built = engine.builder.build(tables, kernel.block(at));
-            let done = built.and_then(|()| {
-                engine.schedule(tables, kernel.block(at), &boundary, (options, limit), schedule)
-            });
+            let done =
+                engine.schedule(tables, kernel.block(at), &boundary, (options, limit), schedule);
             done.map(|()| limit.is_some() && engine.search.was_limited)
                 .map_err(|error| error.in_block(at))
         };
@@ -123,13 +123,12 @@ impl<O: MachineOpcode> Scheduler<O> {
                     (again.lower_bound.min(blocks[at].cycles_after), false);
             }
         }
+        for (at, schedule) in blocks.iter_mut().enumerate().take(unsolved).filter(|_| is_solved) {
+            let passing = Pressure::new(tables, solver.boundary(at).through);
+            (schedule.peak_before, schedule.peak_after) = (passing, passing);
+        }
         Ok((KernelSchedule { blocks, registers }, !limited.is_empty()))
     }
-}
-
-fn has_values(block: &impl Instructions) -> bool {
-    (0..block.instruction_count())
-        .any(|index| block.operands(index).any(|operand| operand.place.is_virtual))
 }
 
 /// Fewer threads hide less of each other's stalls, so each must make up for those lost.

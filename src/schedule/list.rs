@@ -127,6 +127,12 @@ impl Core {
 
     /// A leader waits for the edges into its whole group. Those inside it come too late to count.
     fn count_edges<const IS_UP: bool>(&mut self, graph: &Graph, grouped: bool) {
+        if !IS_UP && !grouped {
+            self.waiting.clear();
+            return self
+                .waiting
+                .extend(graph.predecessor_counts().map(|edges| Waiting { edges, ready: 0 }));
+        }
         let last_result = |node: &Node| if IS_UP { node.drain - node.issue } else { 0 };
         self.waiting.clear();
         self.waiting

@@ -30,6 +30,8 @@ use crate::graph::VALUE_SHIFT;
 use crate::ir::effects::validate;
 use crate::{AnyOpcode, Error, Instructions, Machine, MachineOpcode, Place, limits};
 use block::Engine;
+#[cfg(feature = "cli")]
+pub use clock::Clock;
 pub use exact::Pruning;
 pub use options::{Effort, Goal, Options, Strategy, without};
 pub use result::{KernelSchedule, Schedule, Step};

@@ -18,6 +18,13 @@ const SMALL_BLOCK: usize = 64;
 /// An order within one part in this many of the bound is not worth two more passes.
 const CLOSE_ENOUGH: i32 = 32;
 
+/// In a longer block, packing again gains too little for its time.
+const LONG_BLOCK: usize = 512;
+
+fn is_far(cycles: i32, bound: i32) -> bool {
+    cycles - bound > bound / CLOSE_ENOUGH
+}
+
 /// The memory of all the strategies, and the state of the search on one block.
 #[derive(Default)]
 pub struct Search {
@@ -151,9 +158,10 @@ impl Search {
         let cost = self.candidates.consider(problem, Some(cycles));
         let fits = !problem.has_values()
             || crate::analysis::pressure::is_within(cost.peak, self.candidates.limits);
+        let is_short = problem.graph.len() <= LONG_BLOCK;
         if options.effort == Effort::Fast {
             return fits;
-        } else if cost.cycles > self.bound {
+        } else if cost.cycles > self.bound && is_short {
             let graph = problem.graph;
             let is_small = graph.len() <= SMALL_BLOCK;
             let bound = if is_small {
@@ -164,8 +172,9 @@ impl Search {
             self.bound = self.bound.max(bound);
         }
         if fits
+            && is_short
             && options.strategy.is_none()
-            && self.candidates.cost.cycles - self.bound > self.bound / CLOSE_ENOUGH
+            && is_far(self.candidates.cost.cycles, self.bound)
         {
             self.justify(problem);
         }

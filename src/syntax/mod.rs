@@ -145,6 +145,14 @@ impl<'t> Listing<'t> {
         Ok(collector.listing)
     }
 
+    /// For each kernel, how many blocks the file has before it.
+    pub fn first_block_numbers(&self) -> Vec<usize> {
+        let first = |count: &mut usize, kernel: &ListedKernel<'_>| {
+            Some(std::mem::replace(count, *count + kernel.blocks.len()))
+        };
+        self.kernels.iter().scan(0, first).collect()
+    }
+
     pub fn code(&self, kernel: usize, block: usize, instruction: usize) -> &'t str {
         &self.text[self.kernels[kernel].blocks[block].lines[instruction].code()]
     }

@@ -199,7 +199,11 @@ fn programs_run_alike_after_scheduling() {
                 ));
                 folder.ok("schedule -m sparc-v9 before.s -o after.s");
                 folder.ok("verify -m sparc-v9 before.s after.s");
-                assert_ne!(folder.read("before.s"), folder.read("after.s"));
+                assert!(
+                    order.is_empty() || folder.read("before.s") != folder.read("after.s"),
+                    "{} {level}",
+                    source.display()
+                );
                 assert_eq!(
                     output_of("before.s", level),
                     output_of("after.s", level),

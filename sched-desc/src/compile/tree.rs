@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::Deserialize;
 use toml::Spanned;
-use toml::de::{DeTable, DeValue, Deserializer};
+use toml::de::{DeString, DeTable, DeValue, Deserializer};
 
 use super::Source;
 use super::diagnostics::Report;
@@ -13,6 +13,7 @@ use crate::suggest::nearest;
 
 /// A key after inheritance.
 pub struct Setting {
+    /// Each part as TOML spells it.
     pub path: Vec<String>,
     pub value: String,
     /// `file:line`.
@@ -113,7 +114,7 @@ pub fn settings(tree: &DeTable<'_>, report: &Report) -> Vec<Setting> {
     let mut pending = vec![(Vec::new(), tree)];
     while let Some((prefix, table)) = pending.pop() {
         for (key, value) in table {
-            let path = [prefix.as_slice(), &[key.get_ref().to_string()]].concat();
+            let path = [prefix.as_slice(), &[spell_key(key.get_ref())]].concat();
             match value.get_ref() {
                 DeValue::Table(inner) if !inner.is_empty() => pending.push((path, inner)),
                 leaf => {
@@ -125,8 +126,14 @@ pub fn settings(tree: &DeTable<'_>, report: &Report) -> Vec<Setting> {
             }
         }
     }
-    found.sort_by_key(|setting| (setting.path.len() > 1, setting.path.clone()));
+    found.sort_by(|a, b| (a.path.len() > 1, &a.path).cmp(&(b.path.len() > 1, &b.path)));
     found
+}
+
+fn spell_key(key: &str) -> String {
+    let is_bare =
+        !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
+    if is_bare { key.to_owned() } else { toml::Value::from(key).to_string() }
 }
 
 fn spell(value: &DeValue<'_>) -> String {
@@ -141,8 +148,9 @@ fn spell(value: &DeValue<'_>) -> String {
             format!("[{}]", items.join(", "))
         }
         DeValue::Table(table) => {
-            let entry =
-                |(key, value): (_, &Spanned<_>)| format!("{key} = {}", spell(value.get_ref()));
+            let entry = |(key, value): (&Spanned<DeString<'_>>, &Spanned<_>)| {
+                format!("{} = {}", spell_key(key.get_ref()), spell(value.get_ref()))
+            };
             format!("{{ {} }}", table.iter().map(entry).collect::<Vec<_>>().join(", "))
         }
     }

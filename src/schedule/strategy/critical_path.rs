@@ -2,7 +2,8 @@
 
 use sched_desc::tables::Tables;
 
-use super::{Pending, Ranked};
+use super::Ranked;
+use super::calendar::Calendar;
 use crate::graph::Graph;
 use crate::schedule::clock::Clock;
 use crate::schedule::list::Rule;
@@ -12,7 +13,7 @@ const LOOK_AHEAD: usize = 8;
 
 #[derive(Default)]
 pub struct Queues {
-    pub pending: Pending,
+    pending: Calendar,
     pub available: Ranked,
 }
 crate::scratch::reserves!(Queues: pending, available);
@@ -34,7 +35,7 @@ impl<'a, const IS_UP: bool> CriticalPath<'a, IS_UP> {
         priorities: &'a [i32],
         queues: &'a mut Queues,
     ) -> Self {
-        queues.pending.clear();
+        queues.pending.restart(graph.len());
         queues.available.clear();
         let unhindered = tables.units.is_empty() && (IS_UP || !graph.has_leaders);
         Self { tables, graph, priorities, queues, clock: Clock::default(), unhindered }
@@ -42,9 +43,8 @@ impl<'a, const IS_UP: bool> CriticalPath<'a, IS_UP> {
 
     #[inline(always)]
     fn admit(&mut self, now: i32) {
-        while let Some(node) = self.queues.pending.pop_ready(now) {
-            self.queues.available.push::<IS_UP>(node, self.priorities[node as usize]);
-        }
+        let Queues { pending, available } = self.queues;
+        pending.take_due(now, |node| available.push::<IS_UP>(node, self.priorities[node as usize]));
     }
 
     #[inline(never)]

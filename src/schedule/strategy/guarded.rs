@@ -9,7 +9,7 @@ use crate::schedule::problem::Problem;
 use crate::scratch::refill;
 
 /// How many nodes are tried before falling back on the front of the reference order.
-const TRIES: usize = 24;
+const TRIES: usize = 12;
 /// No node jumps further, which keeps each step short.
 pub const LONGEST_JUMP: usize = 2048;
 

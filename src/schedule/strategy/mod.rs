@@ -1,6 +1,7 @@
 //! Priority rules for the list-scheduling core.
 
 pub mod accumulator;
+mod calendar;
 pub mod critical_path;
 pub mod guarded;
 pub mod latency_groups;

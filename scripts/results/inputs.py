@@ -1,0 +1,45 @@
+"""Makes the inputs of the results page from the project's kernels, and keeps them in target/."""
+
+import os
+import subprocess
+import sys
+import tarfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+CACHE = ROOT / "target" / "results"
+KERNELS = sorted((ROOT / "kernels").glob("*.cl"))
+MACHINES = ["gen8", "gen9", "gen11", "xe-lp", "xe-hpg", "xe-hpc"]
+BEFORE_ALLOCATION = ["gen9-pre", "xe-hpg-pre", "gen9-tight"]
+
+
+def compile_for(machine: str) -> None:
+    done = CACHE / f"{machine}.done"
+    if not done.exists():
+        script = ROOT / "scripts" / "cl_to_asm.py"
+        subprocess.run([sys.executable, script, machine, CACHE / machine, *KERNELS], check=True)
+        done.touch()
+
+
+def dump_for_replay(source: Path) -> None:
+    """Keeps the back end's input, so that it can be run alone with its timers on."""
+    folder = CACHE / "replay" / source.stem
+    if not folder.exists():
+        folder.mkdir(parents=True)
+        dumping = {"IGC_ShaderDumpEnable": "1", "IGC_DumpToCustomDir": str(folder)}
+        command = ["ocloc", "compile", "-q", "-device", "skl", "-file", source]
+        subprocess.run(command, cwd=folder, env=os.environ | dumping, capture_output=True)
+
+
+def prepare() -> None:
+    CACHE.mkdir(parents=True, exist_ok=True)
+    with tarfile.open(ROOT / "kernels" / "before-allocation.tar.xz") as archive:
+        archive.extractall(CACHE)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(compile_for, MACHINES))
+        list(pool.map(dump_for_replay, KERNELS))
+
+
+def files(name: str) -> list[Path]:
+    return sorted(path for path in (CACHE / name).iterdir() if path.is_file())

@@ -1,0 +1,66 @@
+//! `gensched machine`.
+
+use std::path::Path;
+
+use sched_desc::{Compiled, Setting, Source};
+
+use super::arguments::{MachineCommand, names_a_file};
+use super::{Failure, description_failure, output};
+use crate::Machine;
+use crate::machine::library;
+
+pub(super) fn run(command: &MachineCommand) -> Result<(), Failure> {
+    output::print(&match command {
+        MachineCommand::List => {
+            Machine::all_built_in().map(|machine| summary(machine.tables())).collect()
+        }
+        MachineCommand::Show { machine } => show(&compile(machine)?.settings),
+        MachineCommand::Check { file } => format!("ok: {}", summary(&compile_file(file)?.tables)),
+        MachineCommand::Schema => format!("{:#}\n", sched_desc::json_schema().as_value()),
+    })
+}
+
+fn summary(tables: &sched_desc::tables::Tables) -> String {
+    let opcodes = tables.opcodes.iter().filter(|opcode| opcode.supported).count();
+    let (count, bytes) = (tables.files[0].count, tables.files[0].bytes);
+    let line = format!(
+        "{:<10} {opcodes:>3} opcodes, {count:>3} registers of {bytes:>2} bytes  {}",
+        tables.name,
+        tables.platforms.join(" ")
+    );
+    format!("{}\n", line.trim_end())
+}
+
+fn compile_file(path: &Path) -> Result<Compiled, Failure> {
+    Source::read(path)
+        .and_then(|source| sched_desc::compile(&source, &library()))
+        .map_err(description_failure)
+}
+
+fn compile(given: &Path) -> Result<Compiled, Failure> {
+    let (name, library) = (given.to_string_lossy(), library());
+    match Machine::all_built_in().position(|machine| machine.name() == name) {
+        Some(at) => sched_desc::compile(&library[at], &library).map_err(description_failure),
+        None if names_a_file(given) => compile_file(given),
+        None => Err(description_failure(Machine::unknown(&name))),
+    }
+}
+
+/// Valid TOML that stands alone, with each key's origin beside it.
+fn show(settings: &[Setting]) -> String {
+    let (mut out, mut section) = (String::new(), None);
+    for Setting { path, value, origin } in settings {
+        let (table, key) = path.split_at(usize::from(path.len() > 1));
+        if table.first() != section {
+            section = table.first();
+            out += &format!("\n[{}]\n", table.join("."));
+        }
+        let comment = if path == &["extends"] { "# " } else { "" };
+        out += &format!(
+            "{:<64} # {}\n",
+            format!("{comment}{} = {value}", key.join(".")),
+            origin.escape_debug()
+        );
+    }
+    out
+}
