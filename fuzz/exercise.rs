@@ -18,9 +18,13 @@ pub fn exercise(text: &str, syntax: Syntax, machine: Option<&Machine>) {
     };
     let mut results = Vec::new();
     for listed in &listing.kernels {
-        let Ok(result) = Scheduler::new(&listed.machine).schedule_kernel(&listed.kernel, &options) else { return };
+        let Ok(result) = Scheduler::new(&listed.machine).schedule_kernel(&listed.kernel, &options)
+        else {
+            return;
+        };
         for (at, schedule) in result.blocks().iter().enumerate() {
-            check(&listed.machine, listed.kernel.block(at), schedule.order()).expect("an illegal order");
+            check(&listed.machine, listed.kernel.block(at), schedule.order())
+                .expect("an illegal order");
             assert!(schedule.lower_bound() <= schedule.cycles_after());
         }
         results.push(result);

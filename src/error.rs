@@ -86,11 +86,13 @@ impl Error {
 pub(crate) fn quoted(text: &str) -> String {
     const LONGEST: usize = 120;
     let mut shown = String::from("`");
-    let words = text.split_whitespace().flat_map(|word| " ".chars().chain(word.chars()));
+    let words = text.split_ascii_whitespace().flat_map(|word| " ".chars().chain(word.chars()));
     for (count, c) in words.skip(1).take(LONGEST + 1).enumerate() {
         match c {
             _ if count == LONGEST => shown.push_str("..."),
-            _ if c.is_control() => shown.extend(c.escape_default()),
+            _ if c.is_control() || (c.is_whitespace() && c != ' ') => {
+                shown.extend(c.escape_default())
+            }
             _ => shown.push(c),
         }
     }

@@ -6,7 +6,8 @@ pub const FILE_OPERANDS: usize = 6_000_000;
 /// Blocks and kernels together.
 pub const FILE_BLOCKS: usize = 250_000;
 pub const FILE_VALUES: usize = 2_000_000;
-pub const BLOCK_INSTRUCTIONS: usize = 1_000_000;
+pub const INSTRUCTION_OPERANDS: usize = 4096;
+pub const BLOCK_INSTRUCTIONS: usize = 500_000;
 /// The 64-byte pieces that all the operands of a block cover.
 pub const BLOCK_CELLS: usize = 8_000_000;
 pub const BLOCK_EDGES: usize = 8_000_000;

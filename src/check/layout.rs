@@ -75,7 +75,7 @@ fn check_slot(facts: &Facts<'_>, branch: usize, occupant: Option<usize>) -> Resu
             let fact = &facts.instructions[occupant];
             let banned =
                 [Trait::NotInSlot, Trait::DelaySlot, Trait::Marker].map(|it| fact.opcode.is(it));
-            let hazardous = fact.opcode.leads != 0 || fact.unguarded_latency.is_some();
+            let hazardous = fact.summary.leads != 0 || fact.unguarded_latency.is_some();
             if banned.contains(&true) || hazardous || fact.summary.barrier == Barrier::Full {
                 let reason = "the machine does not allow it in a slot";
                 return Err(misplaced(
@@ -142,7 +142,7 @@ pub fn check_neighbours(facts: &Facts<'_>, order: &[Step]) -> Result<(), Error> 
     let mut previous: Option<usize> = None;
     for index in order.iter().filter(emits_code).map(|&step| facts.index(step)) {
         if let (Some(first), Some(second)) = (previous, index)
-            && facts.instructions[first].opcode.leads & facts.instructions[second].summary.follows
+            && facts.instructions[first].summary.leads & facts.instructions[second].summary.follows
                 != 0
         {
             return Err(misplaced(

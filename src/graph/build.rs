@@ -318,7 +318,7 @@ pub(super) fn timed_node<O: MachineOpcode>(
         family: opcode.family,
         source_hold: issue.max(family.source_hold.into()),
         last_link: NONE,
-        leads: opcode.leads,
+        leads: summary.leads,
         follows: summary.follows,
         flags,
     }

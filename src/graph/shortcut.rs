@@ -256,7 +256,8 @@ fn uncached_node(
     written_files: u64,
 ) -> Node {
     let opcode = &tables.opcodes[usize::from(instruction.opcode.index)];
-    let summary = Summary { barrier: Barrier::None, written_files, follows: opcode.follows };
+    let summary =
+        Summary { barrier: Barrier::None, written_files, leads: 0, follows: opcode.follows };
     timed_node(
         tables,
         opcode,

@@ -26,6 +26,8 @@ pub struct Summary {
     pub barrier: Barrier,
     /// A bit for each file among the listed destinations.
     pub written_files: u64,
+    /// A bit for each adjacency rule that it comes first in. None applies before allocation.
+    pub leads: u8,
     /// A bit for each adjacency rule that it would break as the second.
     pub follows: u8,
 }
@@ -55,13 +57,19 @@ pub fn is_spare_filler<B: Instructions>(tables: &Tables, block: &B, index: usize
         return false;
     }
     let previous = index.checked_sub(1).map(|at| block.instruction(at));
-    let makes_room = |previous: Instruction<B::Opcode>| {
-        let opcode = opcode_of(tables, &previous, index);
-        opcode.is_ok_and(|opcode| opcode.leads != 0 || opcode.is(Trait::DelaySlot))
+    let opcode_at = |at: usize| opcode_of(tables, &block.instruction(at), at).ok();
+    let in_slot =
+        || index.checked_sub(1).and_then(opcode_at).is_some_and(|it| it.is(Trait::DelaySlot));
+    let emits_code =
+        |&at: &usize| opcode_at(at).is_none_or(|it| !it.is(Trait::Marker) && !it.is(Trait::Dummy));
+    let leads = |at: usize| {
+        opcode_at(at).is_some_and(|it| it.leads != 0)
+            && block.operands(at).all(|it| !it.place.is_virtual)
     };
     let joined = instruction.joined_to_next && !previous.is_some_and(|it| it.joined_to_next);
     let needs_padding = || tables.families.iter().any(|family| !family.interlocked);
-    !joined && (previous.is_some_and(makes_room) || needs_padding())
+    !joined
+        && (in_slot() || (0..index).rev().find(emits_code).is_some_and(leads) || needs_padding())
 }
 
 /// Why `place` is not one that the machine has, if it is not.
@@ -163,7 +171,7 @@ impl<'m> Resolver<'m> {
             tables,
             opcode,
             instruction: instruction.erase(),
-            summary: Summary { barrier, written_files: 0, follows: 0 },
+            summary: Summary { barrier, written_files: 0, leads: opcode.leads, follows: 0 },
             sources: 0,
             widest_write: 0,
             narrowed: [0; 4],
@@ -190,6 +198,7 @@ impl<'m> Resolver<'m> {
         let partial =
             partial || self.instruction.predicated || self.opcode.is(Trait::KeepsDestinations);
         let file = validate(self.tables, &place)?;
+        self.summary.leads = if place.is_virtual { 0 } else { self.summary.leads };
         let effect = Effect { place, access, partial, late: false, source: self.sources };
         if access == Access::Read {
             self.sources = self.sources.saturating_add(1);

@@ -12,6 +12,8 @@ const ROW_HEIGHT: usize = 15;
 /// The left of a timeline holds the code, and the right the bars.
 const CODE_WIDTH: f64 = 400.0;
 const BARS_WIDTH: f64 = 250.0;
+/// In a longer block the bars wrap round, so that they stay wide enough to read.
+const LONGEST_WINDOW: u64 = 1000;
 const CODE_CHARACTERS: usize = 52;
 const CURVE_WIDTH: f64 = 1200.0;
 const CURVE_HEIGHT: f64 = 110.0;
@@ -29,7 +31,7 @@ pub fn page(title: &str, blocks: &[BlockReport<'_>]) -> String {
         "<!DOCTYPE html>\n<html lang=\"en\"><meta charset=\"utf-8\"><title>{title}: schedule</title>\n\
          <style>{style}</style>\n<h1>{title}</h1>\n\
          <p>Cycles are modelled. A row shows the <b class=\"stall\">stall</b> before an instruction, its \
-         <b class=\"issue\">issue</b> and its <b class=\"latency\">latency</b>; the critical path is in bold. \
+         <b class=\"issue\">issue</b> and its <b class=\"latency\">latency</b>; bars wrap every {LONGEST_WINDOW} cycles, and the critical path is in bold. \
          Point at one to light <b class=\"needs\">what it depends on</b> and <b class=\"feeds\">what depends on it</b>; \
          click to find it in the other order.</p>\n\
          <div class=\"ranking\"><table><tr><th>Block<th>Instructions<th>Before<th>After<th>Bound<th>Left to win<th>Peak registers\n\
@@ -71,23 +73,23 @@ fn section(block: &BlockReport<'_>, is_open: bool) -> String {
 
 fn timeline(block: &BlockReport<'_>, rows: &[Row]) -> String {
     let cycles = block.schedule.cycles_before().max(block.schedule.cycles_after());
-    let scale = BARS_WIDTH / cycles.max(1) as f64;
+    let window = cycles.clamp(1, LONGEST_WINDOW) as i32;
+    let scale = BARS_WIDTH / f64::from(window);
     let mut is_critical = vec![false; block.code.len()];
     block.critical_path.iter().for_each(|&(index, _)| is_critical[index] = true);
     let (width, height) = (CODE_WIDTH + BARS_WIDTH, ROW_HEIGHT * rows.len());
     let mut svg = format!("<div class=\"timeline\"><svg width=\"{width}\" height=\"{height}\">\n");
     for (position, row) in rows.iter().enumerate() {
         let y = position * ROW_HEIGHT;
-        let bar = |class: &str, from: i32, cycles: i32| match cycles {
-            0 => String::new(),
-            _ => {
-                let (x, width) =
-                    (CODE_WIDTH + f64::from(from) * scale, (f64::from(cycles) * scale).max(1.0));
-                format!(
-                    "<rect class=\"{class}\" x=\"{x:.1}\" y=\"{}\" width=\"{width:.1}\" height=\"9\"/>",
-                    y + 3
-                )
-            }
+        let piece = |class: &str, from: i32, cycles: i32| {
+            let (x, width) =
+                (CODE_WIDTH + f64::from(from) * scale, (f64::from(cycles) * scale).max(1.0));
+            let place = format!("x=\"{x:.1}\" y=\"{}\" width=\"{width:.1}\" height=\"9\"", y + 3);
+            if cycles > 0 { format!("<rect class=\"{class}\" {place}/>") } else { String::new() }
+        };
+        let bar = |class: &str, from: i32, cycles: i32| {
+            let (from, cycles) = (from % window, cycles.min(window));
+            piece(class, from, cycles.min(window - from)) + &piece(class, 0, from + cycles - window)
         };
         let code = block.code_of(row);
         let wait = if row.stall > 0 {

@@ -44,12 +44,13 @@ impl Schedule {
         self.cycles_after
     }
 
-    /// Cycles that no legal order beats.
+    /// Cycles that no legal order beats. At [`Effort::Optimal`](crate::Effort::Optimal) before
+    /// allocation, that is among the orders within the register limit.
     pub fn lower_bound(&self) -> u64 {
         self.lower_bound
     }
 
-    /// Whether it is proved that no order is better, under the model.
+    /// Whether it is proved that no order is better for the goal, under the model.
     pub fn is_optimal(&self) -> bool {
         self.optimal
     }

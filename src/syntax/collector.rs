@@ -85,6 +85,15 @@ impl<'t> Collector<'t> {
     pub fn operand(&mut self, machine: &Machine, operand: Operand, at: &str) -> Result<(), Error> {
         validate(machine.tables(), &operand.place).map_err(|cause| self.error(at, cause))?;
         self.operands.push(operand);
+        if self.operands.len() > limits::INSTRUCTION_OPERANDS {
+            return Err(self.error(
+                at,
+                format!(
+                    "an instruction may have at most {} operands",
+                    limits::INSTRUCTION_OPERANDS
+                ),
+            ));
+        }
         self.count_operand(at)
     }
 

@@ -132,7 +132,8 @@ impl<'t> Cursor<'t> {
     pub fn expected(&self, what: &str) -> Error {
         let mut here = *self;
         here.skip_space();
-        let found = here.text[here.at..].split_whitespace().next().filter(|_| !here.at_line_end());
+        let found =
+            here.text[here.at..].split_ascii_whitespace().next().filter(|_| !here.at_line_end());
         here.error(format!(
             "expected {what}, found {}",
             found.map_or("the end of the line".into(), quoted)

@@ -126,6 +126,22 @@ impl Line {
     }
 }
 
+/// Either would let a comment swallow the lines after it without a word.
+fn refuse_stray_bytes(text: &str) -> Result<(), Error> {
+    let bytes = text.as_bytes();
+    for at in memchr::memchr2_iter(b'\r', 0, bytes) {
+        let cause = match bytes[at..] {
+            [0, ..] => "a NUL byte, so this is not UTF-8 text; save the file as UTF-8",
+            [_] | [_, b'\n' | b'\r', ..] => continue,
+            _ => {
+                "a line ends in a bare carriage return; save the file with LF or CRLF line endings"
+            }
+        };
+        return Err(Error::in_text(text, at, cause));
+    }
+    Ok(())
+}
+
 impl<'t> Listing<'t> {
     /// `machine` overrides the one that the text names.
     pub fn parse(text: &'t str, syntax: Syntax, machine: Option<&Machine>) -> Result<Self, Error> {
@@ -136,6 +152,7 @@ impl<'t> Listing<'t> {
             )));
         }
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        refuse_stray_bytes(text)?;
         let mut collector = collector::Collector::new(text, syntax);
         match syntax {
             Syntax::Sched => kernel_text::read(&mut collector, machine)?,

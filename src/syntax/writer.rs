@@ -106,6 +106,15 @@ impl Writer<'_, '_> {
     fn comments_of(&mut self, line: &Line) {
         let before = self.out.len();
         self.copy(line.start as usize..line.code().start);
+        let trailing = self.listing.text[line.code().end..line.end as usize].trim();
+        // At the start of a line, these comments would become a header or a marker.
+        if trailing.starts_with("//.") || (trailing.starts_with('!') && trailing.ends_with("APP")) {
+            self.out.push_str(if self.listing.syntax == Syntax::Gnu {
+                "! was: "
+            } else {
+                "// was: "
+            });
+        }
         self.copy(line.code().end..line.end as usize);
         match self.out[before..].trim().is_empty() {
             true => self.out.truncate(before),

@@ -205,3 +205,12 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn adjacency_rules_add_and_drop_no_filler_before_allocation() {
+    let machine = machine("gen9");
+    let order =
+        |body: &str| lines(&schedule(&machine, &block(&machine, &declared(body)), &Options::new()));
+    assert_eq!(order("%x = math.pow(16) %a"), [1]);
+    assert_eq!(order("%x = math.pow(16) %a\nnop(1)\n%y = add(16) %x"), [1, 2, 3]);
+}

@@ -140,3 +140,9 @@ fn comments_change_no_order_and_results_assemble() {
         }
     }
 }
+
+#[test]
+fn the_comment_of_a_dropped_nop_stays_a_plain_comment() {
+    let output = scheduled("gen9", &format!("{POWER}nop//.platform X\n{NARROW}"));
+    assert_eq!(output, format!("{POWER}{NARROW}// was: //.platform X\n"));
+}

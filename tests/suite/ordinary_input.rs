@@ -68,6 +68,11 @@ fn other_encodings_are_named() {
         folder.fails("schedule wide.sched").contains("wide.sched:1:1: the encoding is not UTF-8")
     );
     assert!(folder.fails("schedule latin.s").contains("latin.s:2:6: the encoding is not UTF-8"));
+    let old_mac = Folder::with(&[("k.s", "! title\rnop\r"), ("bare.s", "n\0o\0p\0")]);
+    assert!(
+        old_mac.fails("schedule k.s").contains("k.s:1:8: a line ends in a bare carriage return")
+    );
+    assert!(old_mac.fails("schedule bare.s").contains("not UTF-8"));
     assert!(folder.fails("machine check wide.toml").contains("wide.toml: not UTF-8"));
 }
 
@@ -127,7 +132,8 @@ fn writing_onto_the_input_is_safe_even_when_the_write_fails() {
 fn input_past_the_limits_is_refused() {
     let head = "machine gen7\nkernel k simd 8\nvalue %v 65535\nblock b\n";
     let cases = [
-        ("NOP(1)\n".repeat(1_000_001), "a block holds at most 1000000 instructions"),
+        ("NOP(1)\n".repeat(500_001), "a block holds at most 500000 instructions"),
+        ("MOV(8) ".to_owned() + &"r1,".repeat(5000), "at most 4096 operands"),
         ("MOV(8) %v\n".repeat(10_000), "may cover at most 8000000 registers"),
         ("kernel k simd 8\n".repeat(250_000), "at most 250000 blocks and kernels"),
     ];

@@ -6,6 +6,9 @@ use super::lexer::is_symbol_byte;
 use crate::syntax::collector::Collector;
 use crate::{Error, Machine, Operand, Place};
 
+/// More than any form has. Splitting stops here, and the count is then reported as wrong.
+const MOST_OPERANDS: usize = 32;
+
 /// At the commas outside brackets and comments.
 pub fn split(text: &str) -> Vec<&str> {
     let mut depth = 0;
@@ -17,6 +20,9 @@ pub fn split(text: &str) -> Vec<&str> {
         if c == b',' && depth == 0 {
             operands.push(text[start..at].trim());
             start = at + 1;
+        }
+        if operands.len() == MOST_OPERANDS {
+            break;
         }
     }
     operands.extend(Some(text[start..].trim()).filter(|last| start > 0 || !last.is_empty()));
