@@ -126,7 +126,7 @@ fn conflict(
     let common = |it: &Effect| {
         let bytes = (place.start.max(it.place.start)..place.end.min(it.place.end))
             .filter(|&byte| holds(&place, byte) && holds(&it.place, byte));
-        Some((bytes.clone().next()?, bytes.last()? + 1))
+        Some((bytes.clone().next()?, bytes.clone().next_back()? + 1))
     };
     let (start, end) =
         opposite.iter().filter(clashes).find_map(common).unwrap_or((place.start, place.end));

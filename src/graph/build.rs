@@ -304,9 +304,13 @@ pub(super) fn timed_node<O: MachineOpcode>(
     let (latency, issue) =
         timing(tables, family, instruction, dispatch_width, summary.written_files);
     let latency = latency.max(issue);
-    flags |= Node::BARRIER * u16::from(summary.barrier == Barrier::Full)
-        | Node::MARKER * u16::from(opcode.is(Trait::Marker))
-        | Node::NO_INTERLOCK * u16::from(!family.interlocked);
+    for (flag, applies) in [
+        (Node::BARRIER, summary.barrier == Barrier::Full),
+        (Node::MARKER, opcode.is(Trait::Marker)),
+        (Node::NO_INTERLOCK, !family.interlocked),
+    ] {
+        flags |= if applies { flag } else { 0 };
+    }
     let held = family.holds.iter().map(|hold| i32::from(hold.cycles)).max().unwrap_or(0);
     Node {
         issue,

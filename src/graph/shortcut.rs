@@ -44,12 +44,13 @@ impl Runs {
 
     #[inline(always)]
     fn add(&mut self, place: &Place, first_cell: u32, shift: u32) {
-        let (offset, length) = (place.start & ((1 << shift) - 1), place.end - place.start);
+        let size = 1 << shift;
+        let (offset, length) = (place.start & (size - 1), place.end - place.start);
         let cell = first_cell + (place.start >> shift);
-        if place.step == 0 && offset + length <= 1 << shift {
+        if place.step == 0 && offset + length <= size {
             self.push(Run { mask: low_bits(length) << offset, cell, count: 1 });
-        } else if place.step == 0 && (offset | length) & ((1 << shift) - 1) == 0 {
-            self.push(Run { mask: low_bits(1 << shift), cell, count: length >> shift });
+        } else if place.step == 0 && (offset | length) & (size - 1) == 0 {
+            self.push(Run { mask: low_bits(size), cell, count: length >> shift });
         } else {
             self.add_uneven(place, first_cell, shift);
         }
@@ -198,19 +199,18 @@ impl Shortcut {
             if length.wrapping_sub(1) >= 1024 || !(writes || access == Access::Read) {
                 return None;
             }
-            written_files |= u64::from(writes) << place.file;
             let runs = &mut self.runs[usize::from(writes)];
             if !place.is_virtual {
                 if place.end > layout.bytes {
                     return None;
+                } else if writes {
+                    widest = widest.max((place.start & u32::from(layout.offset_mask)) + length);
+                    written_registers |= 1 << place.file;
                 }
-                widest = widest.max(
-                    u32::from(writes) * ((place.start & u32::from(layout.offset_mask)) + length),
-                );
-                written_registers |= u64::from(writes) << place.file;
                 runs.add(&place, layout.first_cell, layout.shift.into());
                 continue;
             }
+            written_files |= u64::from(writes) << place.file;
             let bytes = u32::from(place.value_bytes);
             let may_overrun = writes
                 && place.file == 0
@@ -244,7 +244,7 @@ impl Shortcut {
             }
         }
         operands.mixed.note_written(written_registers);
-        Some((written_files, widest))
+        Some((written_files | written_registers, widest))
     }
 }
 

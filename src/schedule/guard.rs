@@ -137,7 +137,7 @@ impl Guard {
         for _ in 0..8 {
             match self.uses.get(at as usize) {
                 None => return true,
-                Some(earlier) if earlier.end as usize + 1 <= self.front => return true,
+                Some(earlier) if (earlier.end as usize) < self.front => return true,
                 Some(earlier) if earlier.done => at = earlier.previous,
                 Some(_) => return false,
             }

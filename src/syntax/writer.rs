@@ -15,6 +15,9 @@ impl Listing<'_> {
         let mut copied = self.header_end;
         writer.copy(0..copied);
         for warning in self.warnings.iter().filter(|warning| !self.text.contains(**warning)) {
+            if copied > 0 {
+                writer.end_line();
+            }
             writer.out.extend(["// gensched: ", warning, writer.newline]);
         }
         for (kernel_index, kernel) in self.kernels.iter().enumerate() {
