@@ -12,7 +12,7 @@ use crate::ir::effects::Summary;
 use crate::ir::low_bits;
 use crate::{AnyOpcode, Instruction, Instructions, Operand, Place, limits};
 
-const MOST_RUNS: usize = 16;
+const MOST_RUNS: usize = 32;
 /// Files past this number take the general way, so that a set of them fits a cache key.
 const FILES: usize = 16;
 const CACHED_NODES: usize = 256;
@@ -47,10 +47,13 @@ impl Runs {
         let size = 1 << shift;
         let (offset, length) = (place.start & (size - 1), place.end - place.start);
         let cell = first_cell + (place.start >> shift);
-        if place.step == 0 && offset + length <= size {
-            self.push(Run { mask: low_bits(length) << offset, cell, count: 1 });
-        } else if place.step == 0 && (offset | length) & (size - 1) == 0 {
-            self.push(Run { mask: low_bits(size), cell, count: length >> shift });
+        let is_pair = (offset == 0) & (length == 2 * size);
+        if (place.step == 0) & (is_pair | (offset + length <= size)) {
+            self.push(Run {
+                mask: low_bits(length.min(size)) << offset,
+                first: cell,
+                last: cell + u32::from(is_pair),
+            });
         } else {
             self.add_uneven(place, first_cell, shift);
         }
@@ -59,7 +62,7 @@ impl Runs {
     #[inline(never)]
     fn add_uneven(&mut self, place: &Place, first_cell: u32, shift: u32) {
         place.for_each_cell(shift, |cell, mask| {
-            self.push(Run { mask, cell: first_cell + cell, count: 1 })
+            self.push(Run { mask, first: first_cell + cell, last: first_cell + cell })
         });
     }
 }
@@ -233,11 +236,8 @@ impl Shortcut {
                     writes,
                     partial,
                 });
-                runs.push(Run {
-                    mask,
-                    cell: operands.tracker.value_cell(first_cell + cell),
-                    count: 1,
-                });
+                let cell = operands.tracker.value_cell(first_cell + cell);
+                runs.push(Run { mask, first: cell, last: cell });
             });
             if runs.count > MOST_RUNS {
                 return None;

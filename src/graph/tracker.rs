@@ -51,12 +51,12 @@ struct FileState {
     rest: Segment,
 }
 
-/// The same bytes of `count` cells in a row.
+/// The same bytes of one cell, or of two in a row.
 #[derive(Clone, Copy, Default)]
 pub struct Run {
     pub mask: u64,
-    pub cell: u32,
-    pub count: u32,
+    pub first: u32,
+    pub last: u32,
 }
 
 /// Receives each earlier node that conflicts with the access, and how that node used the bytes.
@@ -192,46 +192,39 @@ impl Tracker {
         let node = graph.len() as u32;
         for run in reads {
             let (mask, mut sink) = (run.mask, PlainEdges(graph, Access::Read));
-            let cells = &mut self.cells[run.cell as usize..][..run.count as usize];
-            let Some(first) = alike(cells).filter(|first| first.mask & mask == mask) else {
+            let Some(old) = alike(&self.cells, run).filter(|old| old.mask & mask == mask) else {
                 self.each_cell(run, node, Access::Read, &mut sink);
                 continue;
             };
-            sink.found(first.writer, Access::Write);
-            for cell in cells {
+            for cell in [run.first, run.last] {
+                let cell = &mut self.cells[cell as usize];
                 (cell.readers, cell.awaited) = (self.entries.len() as u32, cell.awaited | mask);
             }
-            self.entries.push(Entry { mask, node, next: first.readers });
+            sink.found(old.writer, Access::Write);
+            self.entries.push(Entry { mask, node, next: old.readers });
         }
         for run in writes {
             let (mask, mut sink) = (run.mask, PlainEdges(graph, Access::Write));
-            let cells = &mut self.cells[run.cell as usize..][..run.count as usize];
-            let Some(first) = alike(cells).filter(|first| first.mask == mask) else {
+            let Some(old) = alike(&self.cells, run).filter(|old| old.mask == mask) else {
                 self.each_cell(run, node, Access::Write, &mut sink);
                 continue;
             };
-            if first.awaited & mask == 0 {
-                sink.found(first.writer, Access::Write);
+            for cell in [run.first, run.last] {
+                self.cells[cell as usize].overwrite(node);
             }
-            scan(&self.entries, first.readers, mask, Access::Read, &mut sink);
-            for cell in cells {
-                (cell.writer, cell.readers, cell.awaited) = (node, NONE, 0);
-            }
+            old.report_unawaited(&self.entries, &mut sink);
         }
     }
 
     #[inline(never)]
     fn each_cell(&mut self, run: &Run, node: u32, access: Access, sink: &mut PlainEdges<'_>) {
-        for cell in run.cell..run.cell + run.count {
+        for cell in run.first..run.last + 1 {
             self.wake(cell);
             let first = &mut self.cells[cell as usize];
             match access {
                 Access::Write if first.mask == run.mask && first.clobberers == NONE => {
-                    if first.awaited & run.mask == 0 {
-                        sink.found(first.writer, Access::Write);
-                    }
-                    scan(&self.entries, first.readers, run.mask, Access::Read, sink);
-                    (first.writer, first.readers, first.awaited) = (node, NONE, 0);
+                    first.report_unawaited(&self.entries, sink);
+                    first.overwrite(node);
                 }
                 Access::Write => self.write(cell, run.mask, node, sink),
                 _ => self.read(cell, run.mask, node, true, sink),
@@ -334,13 +327,29 @@ impl Tracker {
     }
 }
 
-/// The first segment of these cells, if it is the same in all and none was clobbered.
+/// The first segment of the run's cells, if it is the same in both and was not clobbered.
 #[inline(always)]
-fn alike(cells: &[Segment]) -> Option<Segment> {
-    let (first, rest) = cells.split_first()?;
-    let history = |cell: &Segment| (cell.mask, cell.writer, cell.readers, cell.clobberers);
-    (first.clobberers == NONE && rest.iter().all(|cell| history(cell) == history(first)))
-        .then_some(*first)
+fn alike(cells: &[Segment], run: &Run) -> Option<Segment> {
+    let (first, last) = (&cells[run.first as usize], &cells[run.last as usize]);
+    let is_same =
+        (first.mask == last.mask) & (first.writer == last.writer) & (first.readers == last.readers);
+    (is_same & (first.clobberers & last.clobberers == NONE)).then_some(*first)
+}
+
+impl Segment {
+    /// Reports what a write of all its bytes must follow.
+    #[inline(always)]
+    fn report_unawaited(&self, entries: &[Entry], sink: &mut impl Conflicts) {
+        if self.awaited & self.mask == 0 {
+            sink.found(self.writer, Access::Write);
+        }
+        scan(entries, self.readers, self.mask, Access::Read, sink);
+    }
+
+    #[inline(always)]
+    fn overwrite(&mut self, node: u32) {
+        (self.writer, self.readers, self.awaited) = (node, NONE, 0);
+    }
 }
 
 #[inline(always)]
