@@ -130,13 +130,11 @@ impl Engine {
                 self.lower_peak(tables, Depth::Quick);
             }
             let (search, problem) = self.problem(tables);
-            let is_worth_it = |needed| {
-                needed > near_miss(search, tables) || problem.graph.len() <= 3 * SHORT_BLOCK
-            };
-            if search
-                .excess(&problem)
-                .is_some_and(|needed| is_worth_it(needed) || options.effort == Effort::Optimal)
-            {
+            let spares_nothing = wants_lowest || options.effort == Effort::Optimal;
+            let is_cheap = problem.graph.len() <= 3 * SHORT_BLOCK;
+            let is_worth_it =
+                |needed| spares_nothing || is_cheap || needed > near_miss(search, tables);
+            if search.excess(&problem).is_some_and(is_worth_it) {
                 self.lower_peak(tables, Depth::Thorough);
             }
         }
