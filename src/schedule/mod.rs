@@ -11,6 +11,7 @@ mod limited;
 mod list;
 mod markers;
 mod measure;
+mod named;
 mod options;
 mod pad;
 mod polish;
