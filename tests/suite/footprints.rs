@@ -170,7 +170,7 @@ fn random_instructions_are_covered() {
         let mut runner = TestRunner::new(crate::random::seeded(1));
         let strategy = random_instruction(name.starts_with("xe"));
         let mut lines: Vec<_> =
-            (0..600).map(|_| strategy.new_tree(&mut runner).unwrap().current()).collect();
+            (0..800).map(|_| strategy.new_tree(&mut runner).unwrap().current()).collect();
         // Drop those that the assembler refuses.
         while let Err(errors) = iga(platform, &["-a"], lines.join("\n").as_bytes()) {
             let line =

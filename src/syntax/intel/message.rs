@@ -82,7 +82,7 @@ impl Footprints<'_, '_> {
         let (extended, descriptor) = (self.descriptor(extended)?, self.descriptor(descriptor)?);
         let fields = &tables.assembly.descriptor;
         let suffix = statement.mnemonic.split_once('.').map(|(_, function)| function);
-        let least = if suffix.is_none() { statement.width * 4 } else { 0 };
+        let least = statement.width * 4;
         self.payload(Access::Write, result, length(fields.result, descriptor), least)?;
         self.payload(Access::Read, first, length(fields.payload, descriptor), least)?;
         if let Some(second) = second {
