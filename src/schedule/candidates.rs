@@ -38,16 +38,12 @@ crate::scratch::reserves!(Candidates: trial, best, best_padded, meter, starts, m
 impl Candidates {
     /// Starts over with the order of the nodes, and returns its cost as it stands.
     pub fn begin(&mut self, problem: &Problem<'_>) -> Cost {
-        let Problem { tables, graph, model } = problem;
+        let Problem { tables, graph, .. } = problem;
         self.trial.clear();
         self.trial.extend(0..graph.len() as u32);
         let is_plain = !graph.needs_padding() && tables.units.is_empty();
         let cycles = is_plain.then(|| measure::input_cycles(graph, &mut self.starts));
-        let peak = if problem.has_values() {
-            self.meter.peak(model, &self.trial)
-        } else {
-            model.entry_levels
-        };
+        let peak = self.trial_peak(problem);
         self.cost = self.measure(problem, peak, cycles, false);
         self.keep();
         self.cost
@@ -58,10 +54,16 @@ impl Candidates {
         if problem.graph.needs_padding() { &self.best_padded } else { &self.best }
     }
 
+    /// The limits, with `general` in place of the general file's.
+    pub fn limits_with(&self, general: i32) -> Levels {
+        let mut limits = self.limits;
+        limits[0] = general;
+        limits
+    }
+
     /// Lower is better.
     pub fn score(&self, problem: &Problem<'_>, cost: &Cost) -> (bool, i32, i32, usize) {
-        let overfills =
-            !is_within(cost.peak, [i32::MAX, self.limits[1], self.limits[2], self.limits[3]]);
+        let overfills = !is_within(cost.peak, self.limits_with(i32::MAX));
         (
             overfills,
             problem.whole_registers(cost.peak[0]).max(self.limits[0]),
@@ -75,6 +77,10 @@ impl Candidates {
         if problem.graph.has(Node::MARKER) {
             self.markers.sink(problem.graph, &mut self.trial);
         }
+        self.trial_peak(problem)
+    }
+
+    fn trial_peak(&mut self, problem: &Problem<'_>) -> Levels {
         if problem.has_values() {
             self.meter.peak(problem.model, &self.trial)
         } else {

@@ -72,13 +72,6 @@ impl Search {
             .then_some(needed)
     }
 
-    /// The limits of all files but the general one.
-    pub(super) fn scarce_limits(&self, general: i32) -> Levels {
-        let mut limits = self.candidates.limits;
-        limits[0] = general;
-        limits
-    }
-
     pub(super) fn lifo<const IS_UP: bool>(&mut self, problem: &Problem<'_>) {
         let mut rule = Lifo::<IS_UP>::new(&mut self.queues.available);
         self.core.run::<IS_UP>(problem.graph, &mut rule, &mut self.candidates.trial);
@@ -104,18 +97,18 @@ impl Search {
 
     /// Makes the trial order the reference if its peak is no higher.
     pub(super) fn offer_reference(&mut self, peak: Levels) {
-        if is_within(peak, self.scarce_limits(self.reference_peak[0])) {
+        if is_within(peak, self.candidates.limits_with(self.reference_peak[0])) {
             self.reference.clone_from(&self.candidates.trial);
             self.reference_peak = peak;
         }
     }
 
     fn squeeze(&mut self, problem: &Problem<'_>, mut peak: Levels, patience: u32) -> Levels {
-        let ceiling = highest(peak, self.scarce_limits(0));
+        let ceiling = highest(peak, self.candidates.limits_with(0));
         self.squeezer.run::<UP>(problem, &mut self.candidates.trial, ceiling, patience);
         peak = self.candidates.settle(problem);
         self.offer_reference(peak);
-        let ceiling = highest(peak, self.scarce_limits(0));
+        let ceiling = highest(peak, self.candidates.limits_with(0));
         self.squeezer.run::<DOWN>(problem, &mut self.candidates.trial, ceiling, patience);
         peak = self.candidates.settle(problem);
         self.offer_reference(peak);
@@ -146,7 +139,7 @@ impl Search {
                 Start::LifoDown => self.lifo::<DOWN>(problem),
                 Start::SethiUllman(variant) => self.sethi_ullman(problem, *variant),
             }
-            let mut peak = self.restrain(problem, self.scarce_limits(i32::MAX));
+            let mut peak = self.restrain(problem, self.candidates.limits_with(i32::MAX));
             self.offer_reference(peak);
             for &patience in patiences {
                 if self.excess(problem).is_none() {
@@ -167,7 +160,7 @@ impl Search {
             if self.excess(problem).is_none() || idle == most_idle {
                 break;
             }
-            let ceiling = self.scarce_limits(peak[0]);
+            let ceiling = self.candidates.limits_with(peak[0]);
             self.polisher.sweep(problem, &mut self.candidates.trial, ceiling, &mut self.random);
             peak = self.candidates.settle(problem);
             self.offer_reference(peak);
@@ -185,7 +178,7 @@ impl Search {
         }
         let general =
             problem.whole_registers(self.reference_peak[0]).max(self.candidates.limits[0]);
-        let limits = self.scarce_limits(general);
+        let limits = self.candidates.limits_with(general);
         if options.uses(Pruning::Heuristics) {
             self.hoist(problem, limits, USUAL_SIXTEENTHS, LONGEST_JUMP);
         }

@@ -19,19 +19,16 @@ impl Search {
         limit: i32,
     ) {
         let Problem { tables, graph, .. } = problem;
-        let ceiling = self.scarce_limits(limit.max(self.reference_peak[0]));
+        let ceiling = self.candidates.limits_with(limit.max(self.reference_peak[0]));
         let offer = |search: &mut Self| {
             if options.effective_goal() == Goal::Latency {
                 search.restrain(problem, ceiling);
                 search.candidates.consider(problem, None);
                 return;
             }
-            search.restrain(problem, search.scarce_limits(i32::MAX));
+            search.restrain(problem, search.candidates.limits_with(i32::MAX));
             search.candidates.consider_if(problem, None, |all, cost| {
-                is_within(
-                    cost.peak,
-                    [all.cost.peak[0], all.limits[1], all.limits[2], all.limits[3]],
-                )
+                is_within(cost.peak, all.limits_with(all.cost.peak[0]))
             });
         };
         match strategy {

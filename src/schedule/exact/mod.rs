@@ -92,7 +92,7 @@ impl Search {
             .excess(problem)
             .filter(|_| can_be_searched(problem) && problem.graph.len() <= LONGEST_SEARCH)
         {
-            match self.exact.fit(problem, self.scarce_limits(needed - register)) {
+            match self.exact.fit(problem, self.candidates.limits_with(needed - register)) {
                 Some(true) => {
                     self.candidates.trial.clone_from(&self.exact.walker.trail);
                     let peak = self.candidates.settle(problem);
@@ -107,7 +107,7 @@ impl Search {
     /// Lowers the best order's cycles, and raises the bound, until they meet or the budget ends.
     pub fn prove_cycles(&mut self, problem: &Problem<'_>, options: &Options) {
         (self.exact.steps, self.exact.options) = (PROVING_STEPS, options.clone());
-        let limits = self.scarce_limits(
+        let limits = self.candidates.limits_with(
             problem.whole_registers(self.candidates.cost.peak[0]).max(self.candidates.limits[0]),
         );
         if self.candidates.cost.cycles > self.bound && !problem.graph.narrowed {
