@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use gensched::__private::{Listing, Syntax};
+use gensched::__private::KERNEL_TEXT;
 use gensched::{Options, Scheduler};
 
 const MOST_GROWTH: f64 = 15.0;
@@ -49,7 +49,7 @@ fn measure(item: fn(usize) -> String, size: usize) -> (f64, f64) {
     let body: String = (0..size).map(|at| item(at) + "\n").collect();
     let text =
         format!("machine gen7\nkernel k simd 8\nblock entry -> b{size}\n{body}block b{size}");
-    let listing = Listing::parse(&text, Syntax::Sched, None).unwrap();
+    let listing = KERNEL_TEXT.parse(&text, None).unwrap();
     let listed = &listing.kernels[0];
     let run = |scheduler: &mut Scheduler| {
         let started = Instant::now();

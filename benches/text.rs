@@ -1,7 +1,7 @@
 //! Bytes a second through the Intel reader and the writer.
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use gensched::__private::{Listing, Syntax};
+use gensched::__private::INTEL;
 use gensched::{Blocks, Instructions, Step};
 
 fn read_and_write(criterion: &mut Criterion) {
@@ -11,7 +11,7 @@ fn read_and_write(criterion: &mut Criterion) {
     let steps: Vec<Step> = (0..10_000).map(Step::Instruction).collect();
     group.bench_function("read_and_write", |bencher| {
         bencher.iter(|| {
-            let listing = Listing::parse(&text, Syntax::Intel, None).unwrap();
+            let listing = INTEL.parse(&text, None).unwrap();
             listing.render(|kernel, block| {
                 &steps[..listing.kernels[kernel].kernel.block(block).instruction_count()]
             })

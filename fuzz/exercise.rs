@@ -1,12 +1,12 @@
 //! What every fuzz target does with its text.
 
-use gensched::__private::{Listing, Syntax};
-use gensched::{Blocks, Effort, Goal, Machine, Options, Scheduler, Strategy, check};
+use gensched::__private::{Format, finish_kernel};
+use gensched::{Effort, Goal, Machine, Options, Scheduler, Strategy};
 
 /// Text may be refused. If it is not, every result must pass the checker, and read back as a
 /// legal reordering of it.
-pub fn exercise(text: &str, syntax: Syntax, machine: Option<&Machine>) {
-    let Ok(listing) = Listing::parse(text, syntax, machine) else { return };
+pub fn exercise(text: &str, format: &Format, machine: Option<&Machine>) {
+    let Ok(listing) = format.parse(text, machine) else { return };
     let options = match text.len() % 8 {
         0 => Options::new().effort(Effort::Fast).registers(4),
         1 => Options::new().effort(Effort::Fast).goal(Goal::Pressure),
@@ -17,22 +17,20 @@ pub fn exercise(text: &str, syntax: Syntax, machine: Option<&Machine>) {
         _ => Options::new(),
     };
     let mut results = Vec::new();
-    for listed in &listing.kernels {
-        let Ok(result) = Scheduler::new(&listed.machine).schedule_kernel(&listed.kernel, &options)
-        else {
+    for (kernel, listed) in listing.kernels.iter().enumerate() {
+        let mut scheduler = Scheduler::new(&listed.machine);
+        if scheduler.schedule_kernel(&listed.kernel, &options).is_err() {
             return;
-        };
-        for (at, schedule) in result.blocks().iter().enumerate() {
-            check(&listed.machine, listed.kernel.block(at), schedule.order())
-                .expect("an illegal order");
-            assert!(schedule.lower_bound() <= schedule.cycles_after());
         }
+        let result =
+            finish_kernel(&listing, kernel, &mut scheduler, &options).expect("an illegal order");
+        assert!(result.schedule.blocks().iter().all(|it| it.lower_bound() <= it.cycles_after()));
         results.push(result);
     }
-    let output = listing.render(|kernel, block| results[kernel].blocks()[block].order());
-    let again = Listing::parse(&output, syntax, machine).expect("unreadable output");
+    let output = listing.render(|kernel, block| &results[kernel].orders[block]);
+    let again = format.parse(&output, machine).expect("unreadable output");
     listing.verify(&again).expect("output that is no legal reordering");
-    if let Ok((coalesced, ..)) = listing.coalesce() {
-        Listing::parse(&coalesced, syntax, machine).expect("unreadable coalesced output");
+    if let Ok(coalesced) = listing.coalesce() {
+        format.parse(&coalesced.text, machine).expect("unreadable coalesced output");
     }
 }

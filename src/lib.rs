@@ -21,30 +21,37 @@
 
 #![warn(missing_docs)]
 // Reports and comparisons are reached from the command line only.
-#![cfg_attr(not(feature = "cli"), allow(dead_code))]
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod analysis;
 mod check;
 #[cfg(feature = "cli")]
 mod cli;
+mod effects;
 mod error;
+#[allow(missing_docs, reason = "reached only through `__private`")]
+mod formats;
 mod graph;
+mod index;
 mod ir;
 mod limits;
 mod machine;
+mod model;
+mod passes;
+#[allow(missing_docs, reason = "reached only through `__private`")]
+mod pipeline;
 #[cfg(feature = "cli")]
 mod report;
 mod schedule;
 mod scratch;
-#[allow(missing_docs, reason = "reached only through `__private`")]
-mod syntax;
 
-pub use analysis::{Liveness, Pressure};
+pub use analysis::Liveness;
 pub use check::check;
 pub use error::Error;
-pub use ir::{Block, Blocks, Instruction, Instructions, Kernel, Operand, Place};
+pub use ir::{Block, Blocks, Instruction, Instructions, Kernel, Operand, Place, Step};
 pub use machine::{AnyOpcode, Machine, MachineOpcode};
-pub use schedule::{Effort, Goal, KernelSchedule, Options, Schedule, Scheduler, Step, Strategy};
+pub use model::Pressure;
+pub use schedule::{Effort, Goal, KernelSchedule, Options, Schedule, Scheduler, Strategy};
 
 /// The built-in machines: a module for each file in `machine/`.
 pub mod machines {
@@ -79,12 +86,13 @@ macro_rules! block {
 pub mod __private {
     #[cfg(feature = "cli")]
     pub use crate::cli::main;
+    pub use crate::effects::touched_bytes;
+    pub use crate::formats::{Format, INTEL, KERNEL_TEXT, Listing, SPARC, format_of_path};
     pub use crate::graph::dependences;
-    pub use crate::ir::effects::touched_bytes;
     pub use crate::ir::register;
     pub use crate::machine::{Description, opcode};
+    pub use crate::pipeline::finish_kernel;
     pub use crate::schedule::{Pruning, without};
-    pub use crate::syntax::{Listing, Syntax};
     pub use sched_desc::tables;
     pub use sched_macros::{block, machine};
 }

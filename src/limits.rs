@@ -7,6 +7,8 @@ pub const FILE_OPERANDS: usize = 6_000_000;
 pub const FILE_BLOCKS: usize = 250_000;
 pub const FILE_VALUES: usize = 2_000_000;
 pub const INSTRUCTION_OPERANDS: usize = 4096;
+/// Accesses to registers and memory, hidden ones included.
+pub const KERNEL_EFFECTS: usize = 32_000_000;
 pub const BLOCK_INSTRUCTIONS: usize = 500_000;
 /// The 64-byte pieces that all the operands of a block cover.
 pub const BLOCK_CELLS: usize = 8_000_000;
@@ -18,5 +20,7 @@ pub const VALUE_BYTES: u32 = u16::MAX as u32;
 pub const WIDTH: u32 = 1024;
 /// In one file, across a block that does not mention them.
 pub const LIVE_BYTES: i32 = 1 << 29;
+/// Blocks times the 64-byte pieces of all register files, for the liveness of physical registers.
+pub const LIVE_REGISTER_WORDS: usize = 32_000_000;
 /// Roughly, values times the blocks that they are live across.
 pub const LIVENESS_STEPS: usize = 600_000_000;

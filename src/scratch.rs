@@ -25,7 +25,11 @@ impl<T> Reserve for Vec<T> {
 
 impl<T: Ord> Reserve for BinaryHeap<T> {
     fn make_room(&mut self, size: usize) {
-        self.reserve(size.saturating_sub(self.len()));
+        if size > self.capacity() {
+            let mut items = std::mem::take(self).into_vec();
+            items.make_room(size);
+            *self = items.into();
+        }
     }
 }
 
@@ -51,4 +55,18 @@ pub(crate) use reserves;
 pub fn refill<T: Clone>(list: &mut Vec<T>, length: usize, item: T) {
     list.clear();
     list.resize(length, item);
+}
+
+/// Sets a list to `items`, in the memory that it has.
+#[inline]
+pub fn assign<T>(list: &mut Vec<T>, items: impl IntoIterator<Item = T>) {
+    list.clear();
+    list.extend(items);
+}
+
+/// As [`assign`], from a slice.
+#[inline]
+pub fn copy<T: Copy>(list: &mut Vec<T>, items: &[T]) {
+    list.clear();
+    list.extend_from_slice(items);
 }

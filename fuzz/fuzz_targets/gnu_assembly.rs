@@ -1,5 +1,5 @@
 #![no_main]
 
-use gensched::__private::Syntax;
+use gensched::__private::SPARC;
 
-libfuzzer_sys::fuzz_target!(|text: &str| gensched_fuzz::exercise(text, Syntax::Gnu, None));
+libfuzzer_sys::fuzz_target!(|text: &str| gensched_fuzz::exercise(text, &SPARC, None));

@@ -1,5 +1,5 @@
 #![no_main]
 
-use gensched::__private::Syntax;
+use gensched::__private::INTEL;
 
-libfuzzer_sys::fuzz_target!(|text: &str| gensched_fuzz::exercise(text, Syntax::Intel, None));
+libfuzzer_sys::fuzz_target!(|text: &str| gensched_fuzz::exercise(text, &INTEL, None));

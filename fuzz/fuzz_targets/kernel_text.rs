@@ -1,5 +1,5 @@
 #![no_main]
 
-use gensched::__private::Syntax;
+use gensched::__private::KERNEL_TEXT;
 
-libfuzzer_sys::fuzz_target!(|text: &str| gensched_fuzz::exercise(text, Syntax::Sched, None));
+libfuzzer_sys::fuzz_target!(|text: &str| gensched_fuzz::exercise(text, &KERNEL_TEXT, None));

@@ -83,13 +83,14 @@ table_types! {
         count: u32,
         bytes: u32,
         allocatable: u32,
+        spill_cycles: Option<u16>,
         reserved: List<Span>,
         null: Option<u32>,
         barrier: Barrier,
         indivisible: bool,
         guards_memory: List<Span>,
-        /// No access to it means more than it says.
-        plain: bool,
+        /// Its size if no access to it means more than it says, and otherwise 0.
+        plain_bytes: u32,
         memory: bool,
         read_only: bool,
         ordered_loads: bool,
@@ -128,6 +129,7 @@ table_types! {
         /// A bit for each file; 0 matches any instruction.
         writes: u64,
         element_bytes: Option<u8>,
+        repeats: Option<u8>,
         latency: Option<ByWidth>,
         issue: Option<ByWidth>,
     }
@@ -164,6 +166,11 @@ table_types! {
         /// A bit for each adjacency rule in which it comes second.
         follows: u8,
         forms: List<Form>,
+        /// A bit for each [`Role`] in its forms.
+        roles: u16,
+        condition_flag: ConditionFlag,
+        /// It touches only its operands, is tied to no neighbour, and takes no bypass by source.
+        plain: bool,
     }
 
     /// Something an opcode touches without naming it.
@@ -175,22 +182,35 @@ table_types! {
         late: bool,
     }
 
-    /// One operand list of an opcode in GNU assembly.
+    /// One operand list of an opcode in assembly.
     struct Form {
         operands: List<FormOperand>,
+        /// Whether the last operand stands for any number of them.
+        is_open: bool,
         implied: List<Effect>,
     }
 
-    #[derive(Copy)]
     struct FormOperand {
-        read: bool,
-        written: bool,
+        role: Role,
         registers: u8,
+        extents: List<Extent>,
+    }
+
+    /// Bytes that an operand touches, where its text does not show them.
+    struct Extent {
+        factors: List<Factor>,
+        times: u16,
+        whole_registers: bool,
+        replaces_region: bool,
+        /// It applies only in this file, and only to these types, if any are given.
+        file: Option<u8>,
+        types: List<Text>,
     }
 
     #[derive(Copy)]
     struct Mode {
-        registers: u32,
+        /// By allocatable file. The general one always has a limit.
+        registers: [Option<u32>; MAX_ALLOCATABLE_FILES],
         threads: u32,
     }
 
@@ -200,6 +220,9 @@ table_types! {
         prologue: Option<Prologue>,
         workarounds: List<Workaround>,
         returns_twice: List<Text>,
+        pc_relative: List<Text>,
+        linker_calls: List<Text>,
+        private_callees: List<Text>,
         functions: List<Number>,
         spellings: List<Number>,
         descriptor: Descriptor,
@@ -280,7 +303,7 @@ table_types! {
     enum Syntax {
         #[default]
         Intel,
-        Gnu,
+        Sparc,
     }
 
     enum Access {
@@ -302,10 +325,12 @@ table_types! {
         Message,
         /// Transfers control.
         Branch,
-        /// Always transfers control.
+        /// Always transfers control, unless it is predicated.
         Unconditional,
-        /// Its target is an address, not an offset.
-        Absolute,
+        /// A branch that all lanes take together, or none.
+        Uniform,
+        /// Goes back to after a call.
+        Return,
         /// Calls a function, and control comes back.
         Call,
         /// The next instruction runs before control is transferred.
@@ -330,26 +355,83 @@ table_types! {
         ReadsWholeSources,
         /// Writes all its lanes even into a smaller virtual register, and is then a full barrier.
         Overruns,
-        /// Intel assembly: takes descriptors, and the `messages` table gives the real opcode.
-        Send,
-        /// Intel assembly: a condition modifier names a flag and does not write it.
-        NamesFlag,
-        /// Intel assembly: a doubleword product in the accumulator is twice as wide as its type.
-        WideProduct,
-        /// Intel assembly: operands are matrices sized by the depth and repeat count.
-        Systolic,
-        /// Intel assembly: the first source is four elements, whatever its region.
-        Coefficients,
-        /// Intel assembly: the second source holds two elements a lane.
-        PairedSource,
-        /// Intel assembly: the destination holds two elements a lane.
-        PairedResult,
-        /// Intel assembly: the operands are touched in whole registers.
-        WholeRegisters,
-        /// Intel assembly: with a null destination and no flag, it waits for a fence.
-        WaitsOnNull,
-        /// Intel assembly: only waits on the scoreboard, so it is stale after any move.
-        Scoreboard,
+    }
+
+    /// What an instruction does with one operand of its text.
+    enum Role {
+        #[default]
+        Read,
+        Write,
+        ReadWrite,
+        /// A destination. If it is null and no flag is written, the instruction waits for a fence.
+        Sink,
+        /// Where control goes: a label, or a register that is read.
+        Target,
+        /// As a target, but a number is an address and not an offset.
+        Address,
+        /// A message's reply, its data, and the words that give their lengths.
+        Result,
+        Payload,
+        Descriptor,
+        /// What to wait for on the scoreboard, which is all that the instruction does.
+        Tokens,
+    }
+
+    /// Something that an operand's size is a multiple of.
+    enum Factor {
+        /// The instruction's width.
+        #[default]
+        Lanes,
+        /// The size of the operand's type.
+        Element,
+        /// The first number of a suffix such as `.8x4`.
+        Depth,
+        /// The second.
+        Repeats,
+    }
+
+    /// What becomes of the flag in a condition modifier.
+    enum ConditionFlag {
+        #[default]
+        Written,
+        /// It is only named.
+        Untouched,
+    }
+}
+
+impl Syntax {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Intel => "intel",
+            Self::Sparc => "sparc",
+        }
+    }
+}
+
+impl Role {
+    pub fn is_written(self) -> bool {
+        matches!(self, Self::Write | Self::ReadWrite | Self::Sink | Self::Result)
+    }
+
+    pub fn is_read(self) -> bool {
+        !self.is_written() || self == Self::ReadWrite
+    }
+
+    pub fn is_target(self) -> bool {
+        matches!(self, Self::Target | Self::Address)
+    }
+}
+
+impl Form {
+    pub fn takes(&self, count: usize) -> bool {
+        count == self.operands.len() || (self.is_open && count + 1 >= self.operands.len())
+    }
+
+    /// An entry for each operand of an instruction that it takes.
+    pub fn each(&self) -> impl Iterator<Item = &FormOperand> + Clone {
+        self.operands
+            .iter()
+            .chain(self.operands.last().filter(|_| self.is_open).into_iter().cycle())
     }
 }
 
@@ -358,12 +440,26 @@ impl Opcode {
     pub fn is(&self, property: Trait) -> bool {
         self.traits & (1 << property as u32) != 0
     }
+
+    /// Whether some operand of some form has this role.
+    pub fn has(&self, role: Role) -> bool {
+        self.roles & (1 << role as u16) != 0
+    }
+
+    pub fn form_for(&self, operands: usize) -> Option<&Form> {
+        self.forms.iter().find(|form| form.takes(operands))
+    }
 }
 
 impl File {
     #[inline]
     pub fn total_bytes(&self) -> u32 {
         self.count * self.bytes
+    }
+
+    /// Whether using fewer registers than there are is a gain too.
+    pub fn is_minimised(&self) -> bool {
+        self.spill_cycles.is_none()
     }
 
     /// The bytes that a register allocator may hand out.
@@ -387,6 +483,12 @@ impl Tables {
     /// The whole of a file.
     pub fn whole(&self, file: u8) -> Span {
         Span { file, start: 0, end: self.files[usize::from(file)].total_bytes() }
+    }
+
+    /// The general file, then the others that hold virtual registers.
+    pub fn allocatable_files(&self) -> impl Iterator<Item = &File> {
+        let others = self.files.iter().skip(1).take_while(|file| file.allocatable > 0);
+        self.files.first().into_iter().chain(others)
     }
 
     pub fn file_of_class(&self, class: &str) -> Option<u8> {

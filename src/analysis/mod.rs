@@ -1,13 +1,17 @@
-//! Liveness, register pressure and interference of virtual registers.
+//! What holds across blocks: control flow, loops, liveness and interference.
 
+mod boundary;
 mod flow;
 mod interference;
-mod liveness;
-pub(crate) mod pressure;
-mod solver;
+mod loops;
+mod queries;
+mod registers;
+mod values;
 
-pub(crate) use flow::Lists;
-pub(crate) use interference::coalesce;
-pub use liveness::Liveness;
-pub use pressure::Pressure;
-pub(crate) use solver::Solver;
+pub use boundary::{Boundary, StatedBoundary};
+pub use flow::{BlockId, Flow};
+pub use interference::{ValueCopy, copy_at, interferences};
+pub use loops::loop_depths;
+pub use queries::Liveness;
+pub use registers::RegisterLiveness;
+pub use values::ValueLiveness;

@@ -2,10 +2,12 @@
 
 use sched_desc::tables::Access;
 
+use super::facts::{Facts, misplaced, misplaced_over};
 use super::layout::Event;
-use super::{Facts, misplaced};
-use crate::ir::effects::Effect;
-use crate::{Error, Place, limits};
+use crate::effects::Effect;
+use crate::error::Error;
+use crate::ir::Place;
+use crate::limits;
 
 /// Storage is replayed a page at a time, so that memory follows the number of operands.
 const PAGE: u32 = 256;
@@ -13,7 +15,7 @@ const PAGE: u32 = 256;
 /// An effect's use of one page. Sorting puts a page's uses together, in the new order.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Use {
-    /// The value's number above the file's, then the page.
+    /// A file's index, or a value's number counted on from the last possible file.
     storage: u32,
     page: u16,
     event: u32,
@@ -26,11 +28,10 @@ type Latest = [u32; PAGE as usize];
 pub fn replay(facts: &Facts<'_>, events: &[Event]) -> Result<(), Error> {
     let mut uses = Vec::new();
     for (event, &Event { index, late, .. }) in (0..).zip(events) {
-        for effect in
-            facts.instructions[index].effects.clone().filter(|&at| facts.effects[at].late == late)
-        {
-            let place = facts.effects[effect].place;
-            let storage = if place.is_virtual { place.value + 256 } else { place.file.into() };
+        let effects = facts.instructions[index].effects.iter().enumerate();
+        for (effect, Effect { place, .. }) in effects.filter(|(_, it)| it.is_late == late) {
+            let storage =
+                if place.is_virtual { place.value + (1 << u8::BITS) } else { place.file.into() };
             let pages = (place.start / PAGE) as u16..=((place.end - 1) / PAGE) as u16;
             uses.extend(pages.map(|page| Use { storage, page, event, effect: effect as u32 }));
             if uses.len() > 2 * limits::BLOCK_CELLS {
@@ -60,21 +61,25 @@ fn runs(place: &Place, page: u16) -> impl Iterator<Item = std::ops::Range<usize>
 }
 
 fn replay_page(facts: &Facts<'_>, events: &[Event], uses: &[Use]) -> Result<(), (u32, Error)> {
-    // By rank, for reads, writes and clobbers.
+    const READS: usize = 0;
+    const WRITES: usize = 1;
+    const CLOBBERS: usize = 2;
     let mut latest: [Latest; 3] = [[0; PAGE as usize]; 3];
+    // For each byte, when a result without interlock arrives in it, and from which instruction.
     let mut arrival = None;
     for one in uses {
-        let (event, effect) = (&events[one.event as usize], &facts.effects[one.effect as usize]);
+        let event = &events[one.event as usize];
+        let effect = &facts.instructions[event.index].effects[one.effect as usize];
         let (own, conflicting) = match effect.access {
-            Access::Read | Access::MayRead => (0, [1, 2, 2]),
-            Access::Write => (1, [0, 1, 2]),
-            Access::Clobber => (2, [0, 1, 1]),
+            Access::Read | Access::MayRead => (READS, &[WRITES, CLOBBERS][..]),
+            Access::Write => (WRITES, &[READS, WRITES, CLOBBERS][..]),
+            Access::Clobber => (CLOBBERS, &[READS, WRITES][..]),
         };
         let rank = event.rank as u32 + 1;
         for run in runs(&effect.place, one.page) {
             let ahead = conflicting.iter().flat_map(|&way| latest[way][run.clone()].iter().max());
             if let Some(&ahead) = ahead.max().filter(|&&ahead| ahead > rank) {
-                let ahead = (ahead as usize - 1) / 2 - usize::from(ahead % 2 == 0);
+                let ahead = Event::index_of_rank(ahead as usize - 1);
                 return Err((
                     one.event,
                     conflict(facts, ahead, "moved above", event.index, effect),
@@ -84,7 +89,7 @@ fn replay_page(facts: &Facts<'_>, events: &[Event], uses: &[Use]) -> Result<(), 
             let in_memory = facts.tables.files[usize::from(effect.place.file)].memory;
             let unguarded = facts.instructions[event.index]
                 .unguarded_latency
-                .filter(|_| own == 1 && !in_memory);
+                .filter(|_| own == WRITES && !in_memory);
             if unguarded.is_some() || arrival.is_some() {
                 let arrival = &mut arrival.get_or_insert_with(|| vec![(0, 0); PAGE as usize])[run];
                 let early = arrival
@@ -114,8 +119,7 @@ fn conflict(
     effect: &Effect,
 ) -> Error {
     let place = effect.place;
-    let both =
-        [moved, other].map(|index| &facts.effects[facts.instructions[index].effects.clone()]);
+    let both = [moved, other].map(|index| facts.instructions[index].effects);
     let owns = |effects: &[Effect]| effects.as_ptr_range().contains(&std::ptr::from_ref(effect));
     let opposite = if owns(both[0]) { both[1] } else { both[0] };
     let clashes = |it: &&Effect| {
@@ -133,14 +137,10 @@ fn conflict(
     let shift = facts.tables.files[usize::from(place.file)].granule_shift;
     let shared = Place { start: start << shift, end: end << shift, ..place };
     match shared.is_virtual {
-        true => misplaced(moved, relation, other, "both use", Some(shared)),
-        false => misplaced(
-            moved,
-            relation,
-            other,
-            &format!("both use {}", shared.spell(facts.tables)),
-            None,
-        ),
+        true => misplaced_over(moved, relation, other, "both use", Some(shared)),
+        false => {
+            misplaced(moved, relation, other, &format!("both use {}", shared.spell(facts.tables)))
+        }
     }
 }
 

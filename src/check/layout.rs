@@ -2,25 +2,35 @@
 
 use sched_desc::tables::{Barrier, Trait};
 
-use super::{Facts, misplaced};
-use crate::{Error, Step};
+use super::facts::{Facts, misplaced};
+use crate::error::Error;
+use crate::ir::Step;
 
 /// An instruction taking effect. A branch with a delay slot does so twice: before and after it.
 #[derive(Clone, Copy)]
 pub struct Event {
     pub index: usize,
     pub late: bool,
-    /// Its place in the old order.
+    /// Its place in the old order, in half steps, so that a late event falls after the next instruction.
     pub rank: usize,
     /// The issue cycles before it, which are the only cycles certain to have passed.
     pub issued: i64,
 }
 
+impl Event {
+    pub fn index_of_rank(rank: usize) -> usize {
+        if rank.is_multiple_of(2) { rank / 2 } else { (rank - LATE) / 2 }
+    }
+}
+
+/// The half steps from a branch to just after its slot.
+const LATE: usize = 3;
+
 pub fn events(facts: &Facts<'_>, order: &[Step]) -> Result<Vec<Event>, Error> {
     let tables = facts.tables;
     let filler = tables.filler.map(|opcode| tables.opcodes[usize::from(opcode)].family);
     let filler_issue = filler.map_or(0, |family| tables.families[usize::from(family)].issue[0]);
-    let late = |index, issued| Event { index, late: true, rank: 2 * index + 3, issued };
+    let late = |index, issued| Event { index, late: true, rank: 2 * index + LATE, issued };
     let mut events = Vec::with_capacity(order.len());
     let (mut issued, mut branch) = (0, None);
     // When the last result without interlock arrives, and whose it is.
@@ -29,18 +39,12 @@ pub fn events(facts: &Facts<'_>, order: &[Step]) -> Result<Vec<Event>, Error> {
         let index = facts.index(step);
         if let Some(index) = index {
             let fact = &facts.instructions[index];
-            if fact.summary.barrier == Barrier::Full && issued < settled.0 {
-                return Err(misplaced(
-                    index,
-                    "follows",
-                    settled.1,
-                    "its result has not arrived",
-                    None,
-                ));
+            if fact.lowered.barrier == Barrier::Full && issued < settled.0 {
+                return Err(misplaced(index, "follows", settled.1, "its result has not arrived"));
             }
             events.push(Event { index, late: false, rank: 2 * index, issued });
             if let Some(latency) =
-                fact.unguarded_latency.filter(|_| fact.summary.written_files != 0)
+                fact.unguarded_latency.filter(|_| fact.lowered.written_files != 0)
             {
                 settled = settled.max((issued + i64::from(latency), index));
             }
@@ -69,22 +73,16 @@ fn check_slot(facts: &Facts<'_>, branch: usize, occupant: Option<usize>) -> Resu
     match (old, occupant) {
         (None, _) => Err(Error::at_instruction(branch, "it must end its block")),
         (Some(old), _) if !old.is_spare && occupant != Some(branch + 1) => {
-            Err(misplaced(branch + 1, "left the delay slot of", branch, "they stay together", None))
+            Err(misplaced(branch + 1, "left the delay slot of", branch, "they stay together"))
         }
         (Some(old), Some(occupant)) if old.is_spare => {
             let fact = &facts.instructions[occupant];
             let banned =
                 [Trait::NotInSlot, Trait::DelaySlot, Trait::Marker].map(|it| fact.opcode.is(it));
-            let hazardous = fact.summary.leads != 0 || fact.unguarded_latency.is_some();
-            if banned.contains(&true) || hazardous || fact.summary.barrier == Barrier::Full {
+            let hazardous = fact.lowered.leads != 0 || fact.unguarded_latency.is_some();
+            if banned.contains(&true) || hazardous || fact.lowered.barrier == Barrier::Full {
                 let reason = "the machine does not allow it in a slot";
-                return Err(misplaced(
-                    occupant,
-                    "moved into the delay slot of",
-                    branch,
-                    reason,
-                    None,
-                ));
+                return Err(misplaced(occupant, "moved into the delay slot of", branch, reason));
             }
             Ok(())
         }
@@ -97,12 +95,12 @@ pub fn check_barriers(facts: &Facts<'_>, events: &[Event]) -> Result<(), Error> 
     for event in events {
         let fact = &facts.instructions[event.index];
         let transfers = event.late == fact.opcode.is(Trait::DelaySlot);
-        let is_barrier = fact.summary.barrier == Barrier::Full && transfers;
+        let is_barrier = fact.lowered.barrier == Barrier::Full && transfers;
         let ahead = if is_barrier { latest } else { latest_barrier };
         if let Some(ahead) = ahead.filter(|ahead| ahead.rank > event.rank) {
             let reason =
                 if is_barrier { "the second is a barrier" } else { "the first is a barrier" };
-            return Err(misplaced(ahead.index, "moved above", event.index, reason, None));
+            return Err(misplaced(ahead.index, "moved above", event.index, reason));
         }
         latest = latest.filter(|latest| latest.rank > event.rank).or(Some(event));
         latest_barrier = if is_barrier { Some(event) } else { latest_barrier };
@@ -122,14 +120,14 @@ pub fn check_groups(facts: &Facts<'_>, order: &[Step]) -> Result<(), Error> {
     for (&first, &second) in old.iter().zip(old.iter().skip(1)) {
         let span = &facts.instructions[first..=second];
         let in_sequence = span.iter().all(|fact| fact.opcode.is(Trait::Sequence));
-        let joined = span[..span.len() - 1].iter().all(|fact| fact.joined_to_next);
+        let joined =
+            span[..span.len() - 1].iter().all(|fact| fact.lowered.instruction.joined_to_next);
         if (in_sequence || joined) && position[second] != position[first] + 1 {
             return Err(misplaced(
                 second,
                 "no longer directly follows",
                 first,
                 "they form a group",
-                None,
             ));
         }
     }
@@ -142,16 +140,10 @@ pub fn check_neighbours(facts: &Facts<'_>, order: &[Step]) -> Result<(), Error> 
     let mut previous: Option<usize> = None;
     for index in order.iter().filter(emits_code).map(|&step| facts.index(step)) {
         if let (Some(first), Some(second)) = (previous, index)
-            && facts.instructions[first].summary.leads & facts.instructions[second].summary.follows
-                != 0
+            && let leads @ 1.. = facts.instructions[first].lowered.leads
+            && leads & facts.block.follows(facts.tables, second) != 0
         {
-            return Err(misplaced(
-                second,
-                "directly follows",
-                first,
-                "a filler must part them",
-                None,
-            ));
+            return Err(misplaced(second, "directly follows", first, "a filler must part them"));
         }
         previous = index;
     }

@@ -3,18 +3,19 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 
-use super::{Failure, description_failure};
+use super::messages::{Failure, description_failure};
+use crate::formats::{FORMATS, Format};
 use crate::report::GraphFormat;
-use crate::syntax::Syntax;
-use crate::{Effort, Goal, Machine, Options, Strategy};
+use crate::{Effort, Error, Goal, Machine, Options, Strategy};
 
 const EXAMPLES: &str = "\
 Examples:
   gensched schedule kernel.asm -o fast.asm            Intel assembly, for the platform in its header
   gensched schedule *.sched --registers 104 -o out/   kernel text, within 104 registers
-  gensched schedule -m sparc-v9 x.s -o y.s            GNU assembly
+  gensched schedule -m sparc-v9 x.s -o y.s            SPARC assembly
   gensched schedule k.asm --effort optimal --stats s.json
   gensched verify kernel.asm fast.asm
   gensched report kernel.asm -o report.html
@@ -52,12 +53,15 @@ pub enum Command {
         #[command(flatten)]
         tuning: Tuning,
     },
-    /// Write each block's dependence graph
+    /// Write each block's dependence graph, or each kernel's control flow
     Graph {
         #[command(flatten)]
         files: OneInput,
         #[arg(long, default_value = "dot")]
         format: GraphFormat,
+        /// The control flow, with loop depths and live physical registers
+        #[arg(long, conflicts_with = "blocks")]
+        flow: bool,
         #[command(flatten)]
         choice: BlockChoice,
     },
@@ -125,12 +129,20 @@ pub struct Reading {
     #[arg(short, long, value_name = "NAME|FILE.toml")]
     machine: Option<PathBuf>,
     /// The input's syntax [default: by its extension]
-    #[arg(long)]
-    pub syntax: Option<Syntax>,
+    #[arg(long, value_parser = format_by_name())]
+    pub syntax: Option<&'static Format>,
+}
+
+fn format_by_name() -> impl TypedValueParser<Value = &'static Format> {
+    let value =
+        |it: &Format| PossibleValue::new(it.names[0]).aliases(&it.names[1..]).help(it.about);
+    PossibleValuesParser::new(FORMATS.map(value)).try_map(|name| {
+        FORMATS.into_iter().find(|it| it.names.contains(&name.as_str())).ok_or("no such syntax")
+    })
 }
 
 impl Reading {
-    pub(super) fn machine(&self) -> Result<Option<Machine>, Failure> {
+    pub fn machine(&self) -> Result<Option<Machine>, Failure> {
         let Some(given) = &self.machine else { return Ok(None) };
         let name = given.to_string_lossy();
         match Machine::built_in(&name) {
@@ -152,9 +164,10 @@ pub struct Tuning {
     /// What to minimise before allocation [default: latency]
     #[arg(long)]
     goal: Option<Goal>,
-    /// General registers that may be live at once [default: what the machine can allocate]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=65536))]
-    registers: Option<u32>,
+    /// General registers that may be live at once, or those of the file with this class or
+    /// prefix; may be repeated [default: what the machine can allocate]
+    #[arg(long, value_name = "[FILE=]N", value_delimiter = ',', value_parser = register_limit)]
+    registers: Vec<RegisterLimit>,
     /// How long to look for a better order
     #[arg(long, default_value = "default")]
     effort: Effort,
@@ -167,12 +180,43 @@ pub struct Tuning {
 
 impl Tuning {
     /// For a kernel whose first block has this number in its file.
-    pub fn options(&self, first_block: usize) -> Options {
-        let Self { goal, registers, effort, strategy, .. } = *self;
+    pub fn options(&self, machine: &Machine, first_block: usize) -> Result<Options, Error> {
+        let Self { goal, effort, strategy, .. } = *self;
         let within_kernel = |number: usize| number.saturating_sub(first_block);
         let blocks =
             self.choice.blocks.as_ref().map(|it| within_kernel(it.start)..within_kernel(it.end));
-        Options { goal, registers, effort, strategy, blocks, ..Options::new() }
+        let mut options = Options { goal, effort, strategy, blocks, ..Options::new() };
+        for RegisterLimit { file, registers } in &self.registers {
+            let files = || machine.tables().allocatable_files();
+            let found = files().position(|it| {
+                file.as_ref().is_none_or(|name| it.class == *name || it.name == *name)
+            });
+            let unknown = || {
+                let known: Vec<&str> = files().map(|it| it.class.as_ref()).collect();
+                let (name, known) = (file.as_deref().unwrap_or_default(), known.join(", "));
+                Error::general(format!(
+                    "--registers: {} allocates no file `{name}`, only: {known}",
+                    machine.name()
+                ))
+            };
+            options.registers[found.ok_or_else(unknown)?] = Some(*registers);
+        }
+        Ok(options)
+    }
+}
+
+#[derive(Clone)]
+struct RegisterLimit {
+    file: Option<String>,
+    registers: u32,
+}
+
+fn register_limit(text: &str) -> Result<RegisterLimit, &'static str> {
+    let (file, count) =
+        text.split_once('=').map_or((None, text), |(file, count)| (Some(file.into()), count));
+    match count.parse() {
+        Ok(registers @ 1..=65536) => Ok(RegisterLimit { file, registers }),
+        _ => Err("expected a number from 1 to 65536, as in 104 or scalar=80"),
     }
 }
 

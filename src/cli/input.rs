@@ -3,9 +3,9 @@
 use std::io::Read;
 use std::path::Path;
 
-use super::Failure;
 use super::arguments::Reading;
-use crate::syntax::{Listing, Syntax};
+use super::messages::Failure;
+use crate::formats::{Format, Listing, format_of_path, format_of_text};
 use crate::{Error, Machine, limits};
 
 pub struct Input<'a> {
@@ -18,7 +18,7 @@ pub fn is_standard_stream(path: &Path) -> bool {
 }
 
 impl<'a> Input<'a> {
-    pub(super) fn read(path: &'a Path) -> Result<Self, Failure> {
+    pub fn read(path: &'a Path) -> Result<Self, Failure> {
         let label = if is_standard_stream(path) { Path::new("<stdin>") } else { path };
         let source: Box<dyn Read> = match is_standard_stream(path) {
             true => Box::new(std::io::stdin()),
@@ -45,22 +45,22 @@ impl<'a> Input<'a> {
         Ok(Self { label, text })
     }
 
-    pub fn syntax(&self, reading: &Reading, machine: Option<&Machine>) -> Syntax {
+    pub fn format(&self, reading: &Reading, machine: Option<&Machine>) -> &'static Format {
         reading
             .syntax
-            .or(Syntax::of_path(self.label))
-            .unwrap_or_else(|| Syntax::of_text(&self.text, machine))
+            .or(format_of_path(self.label))
+            .unwrap_or_else(|| format_of_text(&self.text, machine))
     }
 
-    pub(super) fn parse(
+    pub fn parse(
         &self,
-        syntax: Syntax,
+        format: &Format,
         machine: Option<&Machine>,
     ) -> Result<Listing<'_>, Failure> {
-        Listing::parse(&self.text, syntax, machine).map_err(|error| self.failure(&error))
+        format.parse(&self.text, machine).map_err(|error| self.failure(&error))
     }
 
-    pub(super) fn failure(&self, error: &Error) -> Failure {
+    pub fn failure(&self, error: &Error) -> Failure {
         Failure::in_file(self.label, error)
     }
 }

@@ -4,20 +4,21 @@ use std::path::Path;
 
 use super::arguments::{BlockChoice, OneInput, Reading, Tuning};
 use super::input::Input;
+use super::messages::{Failure, tell};
+use super::output;
 use super::schedule::schedule_kernel;
-use super::{Failure, output, tell};
 use crate::Error;
+use crate::formats::Listing;
 use crate::report::{self, GraphFormat};
-use crate::syntax::Listing;
 
-fn make(
+fn make<T>(
     arguments: &OneInput,
-    from: impl FnOnce(&Listing<'_>) -> Result<String, Error>,
-) -> Result<String, Failure> {
+    from: impl FnOnce(&Listing<'_>) -> Result<T, Error>,
+) -> Result<T, Failure> {
     let machine = arguments.reading.machine()?;
     let input = Input::read(&arguments.input)?;
     let listing =
-        input.parse(input.syntax(&arguments.reading, machine.as_ref()), machine.as_ref())?;
+        input.parse(input.format(&arguments.reading, machine.as_ref()), machine.as_ref())?;
     from(&listing).map_err(|error| input.failure(&error))
 }
 
@@ -29,19 +30,20 @@ fn write_beside(arguments: &OneInput, text: &str) -> Result<(), Failure> {
     output::write(arguments.output.as_deref(), text)
 }
 
-pub(super) fn report(arguments: &OneInput, tuning: &Tuning) -> Result<(), Failure> {
+pub fn report(arguments: &OneInput, tuning: &Tuning) -> Result<(), Failure> {
     let extension = arguments.output.as_deref().and_then(Path::extension);
     let is_page = extension
         .is_some_and(|it| it.eq_ignore_ascii_case("html") || it.eq_ignore_ascii_case("htm"));
     let text = make(arguments, |listing| {
         let firsts = listing.first_block_numbers();
-        let schedule = |(kernel, &first)| schedule_kernel(listing, kernel, &tuning.options(first));
+        let schedule = |(kernel, &first)| schedule_kernel(listing, kernel, tuning, first);
         let results = firsts.iter().enumerate().map(schedule).collect::<Result<Vec<_>, _>>()?;
         let mut blocks = Vec::new();
-        for (kernel, (result, _)) in results.iter().enumerate() {
-            let explained = report::explain(listing, (kernel, firsts[kernel]), result, |it| {
-                tuning.choice.includes(it)
-            });
+        for (kernel, result) in results.iter().enumerate() {
+            let explained =
+                report::explain(listing, (kernel, firsts[kernel]), &result.schedule, |it| {
+                    tuning.choice.includes(it)
+                });
             blocks.extend(explained.map_err(|error| listing.locate(kernel, error))?);
         }
         let title = arguments.input.file_name().unwrap_or_default().to_string_lossy();
@@ -50,39 +52,36 @@ pub(super) fn report(arguments: &OneInput, tuning: &Tuning) -> Result<(), Failur
     write_beside(arguments, &text)
 }
 
-pub(super) fn graph(
+pub fn graph(
     arguments: &OneInput,
     format: GraphFormat,
+    is_flow: bool,
     choice: &BlockChoice,
 ) -> Result<(), Failure> {
-    write_beside(
-        arguments,
-        &make(arguments, |listing| report::graph(listing, format, |it| choice.includes(it)))?,
-    )
+    let text = make(arguments, |listing| match is_flow {
+        true => report::flow(listing, format),
+        false => report::graph(listing, format, |it| choice.includes(it)),
+    })?;
+    write_beside(arguments, &text)
 }
 
-pub(super) fn coalesce(arguments: &OneInput) -> Result<(), Failure> {
-    let mut counts = (0, 0);
-    let text = make(arguments, |listing| {
-        let (text, removed, copies) = listing.coalesce()?;
-        counts = (removed, copies);
-        Ok(text)
-    })?;
+pub fn coalesce(arguments: &OneInput) -> Result<(), Failure> {
+    let result = make(arguments, |listing| listing.coalesce())?;
     let destinations =
         output::destinations(std::slice::from_ref(&arguments.input), arguments.output.as_deref())?;
-    output::write(destinations[0].as_deref(), &text)?;
-    if counts.1 > 0 && !output::pipe_was_closed() {
-        tell(&format!("removed {} of {} copies", counts.0, counts.1));
+    output::write(destinations[0].as_deref(), &result.text)?;
+    if result.copies > 0 && !output::pipe_was_closed() {
+        tell(&format!("removed {} of {} copies", result.removed, result.copies));
     }
     Ok(())
 }
 
-pub(super) fn verify(before: &Path, after: &Path, reading: &Reading) -> Result<(), Failure> {
+pub fn verify(before: &Path, after: &Path, reading: &Reading) -> Result<(), Failure> {
     let machine = reading.machine()?;
     let (before, after) = (Input::read(before)?, Input::read(after)?);
-    let syntax = before.syntax(reading, machine.as_ref());
+    let format = before.format(reading, machine.as_ref());
     let (old, new) =
-        (before.parse(syntax, machine.as_ref())?, after.parse(syntax, machine.as_ref())?);
+        (before.parse(format, machine.as_ref())?, after.parse(format, machine.as_ref())?);
     old.verify(&new).map_err(|error| after.failure(&error))?;
     output::print(&format!(
         "{} is a legal reordering of {}\n",

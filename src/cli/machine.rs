@@ -5,11 +5,12 @@ use std::path::Path;
 use sched_desc::{Compiled, Setting, Source};
 
 use super::arguments::{MachineCommand, names_a_file};
-use super::{Failure, description_failure, output};
+use super::messages::{Failure, description_failure};
+use super::output;
 use crate::Machine;
 use crate::machine::library;
 
-pub(super) fn run(command: &MachineCommand) -> Result<(), Failure> {
+pub fn run(command: &MachineCommand) -> Result<(), Failure> {
     output::print(&match command {
         MachineCommand::List => {
             Machine::all_built_in().map(|machine| summary(machine.tables())).collect()

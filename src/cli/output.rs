@@ -6,13 +6,13 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::Failure;
 use super::input::is_standard_stream;
+use super::messages::Failure;
 
 static PIPE_WAS_CLOSED: AtomicBool = AtomicBool::new(false);
 
 /// A reader that has gone away is not an error.
-pub(super) fn print(text: &str) -> Result<(), Failure> {
+pub fn print(text: &str) -> Result<(), Failure> {
     let mut out = io::stdout().lock();
     match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
@@ -28,7 +28,7 @@ pub fn pipe_was_closed() -> bool {
 }
 
 /// For output that is not a kernel, and so must not take the place of one.
-pub(super) fn refuse_to_overwrite<'a>(
+pub fn refuse_to_overwrite<'a>(
     path: &Path,
     kernels: impl IntoIterator<Item = &'a PathBuf>,
 ) -> Result<(), Failure> {
@@ -44,7 +44,7 @@ pub(super) fn refuse_to_overwrite<'a>(
 }
 
 /// To standard output if there is no path.
-pub(super) fn write(path: Option<&Path>, text: &str) -> Result<(), Failure> {
+pub fn write(path: Option<&Path>, text: &str) -> Result<(), Failure> {
     match path.filter(|path| !is_standard_stream(path)) {
         Some(path) => {
             replace(path, text).map_err(|error| Failure::at(path, format!("cannot write: {error}")))
@@ -74,7 +74,7 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
 }
 
 /// Where each input's result goes.
-pub(super) fn destinations(
+pub fn destinations(
     inputs: &[PathBuf],
     output: Option<&Path>,
 ) -> Result<Vec<Option<PathBuf>>, Failure> {

@@ -3,18 +3,19 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use super::arguments::ScheduleArguments;
+use super::arguments::{ScheduleArguments, Tuning};
 use super::input::Input;
+use super::messages::{Failure, tell};
+use super::output;
 use super::progress::with_progress;
 use super::statistics::{Row, Statistics};
-use super::{Failure, output, tell};
-use crate::syntax::Listing;
-use crate::{Blocks, Error, KernelSchedule, Machine, Options, Scheduler, check};
+use crate::formats::Listing;
+use crate::pipeline::{Finished, finish_kernel};
+use crate::{Error, Machine, Scheduler};
 
 /// What one input leaves to be reported, in the order of the inputs.
 struct Done {
@@ -24,7 +25,7 @@ struct Done {
     text: String,
 }
 
-pub(super) fn run(arguments: &ScheduleArguments) -> Result<(), Failure> {
+pub fn run(arguments: &ScheduleArguments) -> Result<(), Failure> {
     let machine = arguments.reading.machine()?;
     let destinations = output::destinations(&arguments.inputs, arguments.output.as_deref())?;
     let stats = arguments.stats.as_deref();
@@ -89,12 +90,12 @@ fn schedule_file(
     bar: &ProgressBar,
 ) -> Result<Done, Failure> {
     let input = Input::read(path)?;
-    let listing = input.parse(input.syntax(&arguments.reading, machine), machine)?;
+    let listing = input.parse(input.format(&arguments.reading, machine), machine)?;
     bar.inc_length(listing.kernels.len().saturating_sub(1) as u64);
-    let (options, firsts) = (arguments.tuning.options(0), listing.first_block_numbers());
+    let firsts = listing.first_block_numbers();
     let each = (0..listing.kernels.len())
         .into_par_iter()
-        .map(|kernel| schedule_kernel(&listing, kernel, &arguments.tuning.options(firsts[kernel])));
+        .map(|kernel| schedule_kernel(&listing, kernel, &arguments.tuning, firsts[kernel]));
     let results: Vec<_> = each.inspect(|_| bar.inc(1)).collect();
     let results = results
         .into_iter()
@@ -104,8 +105,8 @@ fn schedule_file(
         .kernels
         .iter()
         .zip(&results)
-        .map(|(listed, (result, time))| Row::new(input.label, listed, result, *time, &options));
-    let mut text = listing.render(|kernel, block| results[kernel].0.blocks()[block].order());
+        .map(|(listed, result)| Row::new(input.label, listed, result));
+    let mut text = listing.render(|kernel, block| &results[kernel].orders[block]);
     if destination.is_some() {
         output::write(destination, &std::mem::take(&mut text))?;
     }
@@ -117,28 +118,21 @@ thread_local! {
     static SCHEDULERS: RefCell<Vec<(Machine, Scheduler)>> = const { RefCell::new(Vec::new()) };
 }
 
-/// A result that has passed the checker, and the time that scheduling alone took.
+/// `first_block` is the number in the file of the kernel's first block.
 pub fn schedule_kernel(
     listing: &Listing<'_>,
-    index: usize,
-    options: &Options,
-) -> Result<(KernelSchedule, Duration), Error> {
-    let listed = &listing.kernels[index];
-    let (result, time) = SCHEDULERS.with_borrow_mut(|schedulers| {
-        let known = schedulers
-            .iter()
-            .position(|(machine, _)| *machine == listed.machine)
-            .unwrap_or_else(|| {
-                schedulers.push((listed.machine.clone(), Scheduler::new(&listed.machine)));
+    kernel: usize,
+    tuning: &Tuning,
+    first_block: usize,
+) -> Result<Finished, Error> {
+    let machine = &listing.kernels[kernel].machine;
+    let options = tuning.options(machine, first_block)?;
+    SCHEDULERS.with_borrow_mut(|schedulers| {
+        let known =
+            schedulers.iter().position(|(known, _)| known == machine).unwrap_or_else(|| {
+                schedulers.push((machine.clone(), Scheduler::new(machine)));
                 schedulers.len() - 1
             });
-        let started = Instant::now();
-        (schedulers[known].1.schedule_kernel(&listed.kernel, options), started.elapsed())
-    });
-    let result = result.map_err(|error| listing.locate(index, error))?;
-    for (at, schedule) in result.blocks().iter().enumerate() {
-        check(&listed.machine, listed.kernel.block(at), schedule.order())
-            .map_err(|error| listing.locate(index, error.in_block(at)))?;
-    }
-    Ok((result, time))
+        finish_kernel(listing, kernel, &mut schedulers[known].1, &options)
+    })
 }

@@ -1,12 +1,14 @@
 //! The figures behind `--stats`.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
 use serde::Serialize;
 
-use crate::syntax::ListedKernel;
-use crate::{KernelSchedule, Options, Schedule};
+use crate::formats::ListedKernel;
+use crate::pipeline::Finished;
+use crate::schedule::Schedule;
 
 #[derive(Clone, Copy, Default, Serialize)]
 pub struct Totals {
@@ -63,6 +65,17 @@ impl Totals {
     }
 }
 
+/// One allocatable file of one kernel, in its own registers.
+#[derive(Serialize)]
+pub struct FileUse {
+    limit: u32,
+    peak_before: u32,
+    peak_after: u32,
+    peak_bound: u32,
+    #[serde(skip)]
+    is_worth_telling: bool,
+}
+
 #[derive(Serialize)]
 pub struct Row {
     pub file: String,
@@ -71,6 +84,8 @@ pub struct Row {
     pub registers: u32,
     pub peak_before: u32,
     pub peak_after: u32,
+    /// By class.
+    pub files: BTreeMap<String, FileUse>,
     #[serde(flatten)]
     pub totals: Totals,
     #[serde(skip)]
@@ -81,13 +96,22 @@ impl Row {
     pub fn new(
         file: &Path,
         listed: &ListedKernel<'_>,
-        result: &KernelSchedule,
-        time: Duration,
-        options: &Options,
+        Finished { schedule: result, time, .. }: &Finished,
     ) -> Self {
         let lengths = listed.blocks.iter().map(|block| block.lines.len());
-        let smallest_mode =
-            listed.machine.tables().modes.first().filter(|_| options.registers.is_none());
+        let files = listed.machine.tables().allocatable_files().enumerate().map(|(at, file)| {
+            let peaks = [Schedule::peak_before, Schedule::peak_after, Schedule::peak_bound]
+                .map(|of| result.peak(of).levels[at]);
+            let registers = |bytes: i32| (bytes as u32).div_ceil(file.bytes);
+            let [peak_before, peak_after, peak_bound] = peaks.map(registers);
+            let is_worth_telling =
+                at > 0 && peaks[0] > if file.is_minimised() { 0 } else { result.limits[at] };
+            let limit = registers(result.limits[at]);
+            (
+                file.class.to_string(),
+                FileUse { limit, peak_before, peak_after, peak_bound, is_worth_telling },
+            )
+        });
         Self {
             file: file.display().to_string(),
             kernel: listed.name.into(),
@@ -95,9 +119,9 @@ impl Row {
             registers: result.registers(),
             peak_before: result.peak_before().registers(),
             peak_after: result.peak_after().registers(),
-            totals: Totals::of(lengths.zip(result.blocks()), time),
-            needs_larger_mode: smallest_mode
-                .is_some_and(|mode| result.registers() > mode.registers),
+            files: files.collect(),
+            totals: Totals::of(lengths.zip(result.blocks()), *time),
+            needs_larger_mode: result.needs_larger_mode,
         }
     }
 }
@@ -130,6 +154,18 @@ impl Statistics {
         if let (before @ 1.., after) = (peak(|row| row.peak_before), peak(|row| row.peak_after)) {
             summary += &format!(", peak {before} -> {after} registers");
         }
+        let mut others: BTreeMap<&str, (u32, u32)> = BTreeMap::new();
+        for (class, file) in
+            self.kernels.iter().flat_map(|row| &row.files).filter(|it| it.1.is_worth_telling)
+        {
+            let (before, after) = others.entry(class).or_default();
+            (*before, *after) = (file.peak_before.max(*before), file.peak_after.max(*after));
+        }
+        summary.extend(
+            others
+                .iter()
+                .map(|(class, (before, after))| format!(", {before} -> {after} {class} registers")),
+        );
         if let Some((before, after)) =
             self.totals.accumulator_pairs_before.zip(self.totals.accumulator_pairs_after)
         {

@@ -1,274 +1,291 @@
-//! Builds the graph in one pass over the block.
+//! Builds the graph in one pass over a lowered block.
 
-use sched_desc::tables::{Barrier, Opcode, Tables, Trait};
+use sched_desc::tables::{Access, Barrier, Opcode, Tables, Trait};
 
-use super::operands::Operands;
-use super::shortcut::Shortcut;
-use super::{Dependence, Graph, Kind, NONE, Node, SOFT};
-use crate::ir::effects::{self, Summary};
-use crate::machine::timing;
+use super::delays::{self, EffectEdges, PlainEdges};
+use super::edges::{Graph, SOFT};
+use super::node::{Node, NodeId, TimedNodes};
+use super::reason::{Dependence, Kind};
+use super::tracker::{Cells, Tracker};
+use crate::effects::{Effect, Effects, Lowered, LoweredBlock, Role};
+use crate::error::Error;
+use crate::index::Id;
+use crate::ir::{Instruction, Instructions};
+use crate::limits;
+use crate::machine::Machine;
 use crate::scratch::{LARGEST_RESERVATION, Reserve};
-use crate::{AnyOpcode, Error, Instruction, Instructions, MachineOpcode, limits};
 
 /// Room set aside for each instruction, so that most blocks of a size fit the same memory.
 const TYPICAL_EDGES: usize = 8;
+/// The size limits are tested once in this many plain instructions, which cannot pass them by much.
+const LIMITS_EVERY: usize = 64;
 
 pub struct Builder {
-    pub graph: Graph,
-    operands: Operands,
-    shortcut: Shortcut,
+    graph: Graph,
+    tracker: Tracker,
+    timed: TimedNodes,
     walk: Walk,
 }
 
 /// What is carried from one instruction to the next.
 #[derive(Default)]
 struct Walk {
-    last_barrier: Option<u32>,
-    join_next: bool,
+    last_barrier: Option<NodeId>,
+    joins_next: bool,
     in_sequence: bool,
     /// The latest message, and the lane at which a further part of it would start.
-    last_message: Option<(u32, u32)>,
-    serial_cycles: i64,
+    last_message: Option<(NodeId, u32)>,
 }
 
 impl Builder {
+    /// Where delays allow, a write gets no edge from the last writer if a reader in between has
+    /// waited for that already. Orders and times are the same without it.
     pub fn new(tables: &Tables) -> Self {
-        let operands = Operands::new(tables);
-        let shortcut = Shortcut::new(tables, &operands.tracker);
-        let mut builder =
-            Self { graph: Graph::default(), operands, shortcut, walk: Walk::default() };
+        Self::with(tables, Tracker::new(tables, delays::are_plain(tables)))
+    }
+
+    fn with(tables: &Tables, tracker: Tracker) -> Self {
+        let mut graph = Graph::default();
         if let Some(filler) = tables.filler {
-            let instruction =
-                Instruction::new(crate::machine::opcode(tables.fingerprint, filler), 1);
-            let opcode = &tables.opcodes[usize::from(filler)];
-            builder.graph.filler =
-                timed_node(tables, opcode, &instruction, 1, &Summary::default(), 0);
+            let filler = Instruction::new(crate::machine::opcode(tables.fingerprint, filler), 1);
+            graph.filler = Node::timed(tables, &filler, 1, 0);
         }
+        Self { graph, tracker, timed: TimedNodes::default(), walk: Walk::default() }
+    }
+
+    /// A builder whose graphs have every edge, each with its reason.
+    pub fn explaining(tables: &Tables) -> Self {
+        let mut builder = Self::with(tables, Tracker::new(tables, false));
+        builder.graph.reasons = Some(Vec::new());
         builder
     }
 
-    /// Makes later builds record the reason for each edge.
-    pub fn explain(&mut self) {
-        self.graph.reasons = Some(Vec::new());
-        self.shortcut.close();
-    }
-
-    pub fn reasons(&self) -> &[Dependence] {
-        self.graph.reasons.as_deref().unwrap_or_default()
-    }
-
-    /// The block's own number for one of the caller's virtual registers.
-    pub fn value(&self, index: u32) -> Option<u32> {
-        self.operands.value_index.get(index)
-    }
-
-    pub fn build<B: Instructions>(&mut self, tables: &Tables, block: &B) -> Result<(), Error> {
-        let count = block.instruction_count();
-        if count > limits::BLOCK_INSTRUCTIONS {
-            let cause =
-                format!("a block holds at most {} instructions", limits::BLOCK_INSTRUCTIONS);
-            return Err(Error::at_instruction(limits::BLOCK_INSTRUCTIONS, cause));
-        }
-        self.build_in_order(tables, block, None)
+    pub fn build(&mut self, tables: &Tables, block: &LoweredBlock<'_>) -> Result<&Graph, Error> {
+        self.build_in_order(tables, block, 0..block.instructions.len())
     }
 
     /// `order` is a legal order of the block's instructions, to take in place of their own.
-    pub fn build_in_order<B: Instructions>(
+    pub fn build_in_order(
         &mut self,
         tables: &Tables,
-        block: &B,
-        order: Option<&[u32]>,
-    ) -> Result<(), Error> {
-        let count = order.map_or(block.instruction_count(), <[u32]>::len);
-        let mut known_mixed = None;
-        loop {
-            self.operands.clear(&mut self.graph, known_mixed);
-            self.clear(count);
-            for at in 0..count {
-                let index = order.map_or(at, |order| order[at] as usize);
-                if known_mixed.is_some() || !self.add_ordinary(tables, block, index)? {
-                    self.add(tables, block, index)?;
-                }
-                if (at % 256 == 255 || at + 1 == count)
-                    && let Some(cause) = self.excess()
-                {
-                    return Err(Error::at_instruction(index, cause));
-                }
+        block: &LoweredBlock<'_>,
+        order: impl ExactSizeIterator<Item = usize>,
+    ) -> Result<&Graph, Error> {
+        let count = order.len();
+        let room = (count * TYPICAL_EDGES).min(LARGEST_RESERVATION);
+        self.graph.clear(count);
+        self.graph.make_room(room);
+        self.tracker.clear();
+        self.tracker.make_room(room);
+        self.walk = Walk::default();
+        for index in order {
+            let fail = |cause| Error::at_instruction(index, cause);
+            self.add(tables, block, index).map_err(fail)?;
+            if index % LIMITS_EVERY == 0 {
+                self.check_size().map_err(fail)?;
             }
-            if known_mixed.is_some() || !self.operands.mixed.any() {
-                break;
-            }
-            known_mixed = Some(self.operands.mixed);
         }
-        if self.walk.join_next {
+        self.check_cycles()?;
+        if self.walk.joins_next {
             let cause = "it must be directly followed by another instruction, but ends its block";
             return Err(Error::at_instruction(count - 1, cause));
         }
-        self.graph.narrowed = self.operands.tracker.narrowed;
-        Ok(())
-    }
-
-    fn clear(&mut self, count: usize) {
-        let graph = &mut self.graph;
-        let room = (count * TYPICAL_EDGES).min(LARGEST_RESERVATION);
-        graph.nodes.clear();
-        graph.nodes.make_room(count);
-        graph.links.clear();
-        graph.link_starts.clear();
-        graph.link_starts.make_room(count + 1);
-        graph.link_starts.push(0);
-        graph.reasons.iter_mut().for_each(Vec::clear);
-        graph.dummies.clear();
-        graph.parted.clear();
-        graph.make_room(room);
-        self.operands.make_room(room);
-        (graph.flags, graph.has_leaders) = (0, false);
-        self.walk = Walk::default();
+        if self.graph.has_leaders() {
+            self.graph
+                .nodes
+                .iter_mut()
+                .for_each(|it| it.follows = block.follows(tables, it.instruction as usize));
+        }
+        self.graph.narrowed = self.tracker.narrowed;
+        Ok(&self.graph)
     }
 
     #[inline(always)]
-    fn add_ordinary<B: Instructions>(
+    fn add(
         &mut self,
         tables: &Tables,
-        block: &B,
+        block: &LoweredBlock<'_>,
         index: usize,
-    ) -> Result<bool, Error> {
-        let Self { graph, operands, shortcut, walk } = self;
-        let first_link = graph.links.len();
-        let node =
-            if walk.join_next { None } else { shortcut.add(tables, graph, operands, block, index) };
-        let Some((mut node, is_message)) = node else { return Ok(false) };
-        walk.in_sequence = false;
-        if is_message {
-            node.flags = self.add_message(tables, node, &block.instruction(index).erase())?;
-        }
-        self.follow_barrier(tables, first_link);
-        self.push(node);
-        Ok(true)
-    }
-
-    /// Returns the node's flags.
-    #[inline(never)]
-    fn add_message(
-        &mut self,
-        tables: &Tables,
-        mut node: Node,
-        instruction: &Instruction<AnyOpcode>,
-    ) -> Result<u16, Error> {
-        let flags = self.operands.add_hidden(tables, &mut self.graph, instruction);
-        node.flags |=
-            flags.map_err(|cause| Error::at_instruction(node.instruction as usize, cause))?;
-        self.join(&mut node, &tables.opcodes[usize::from(instruction.opcode.index)], instruction);
-        Ok(node.flags)
-    }
-
-    #[inline(never)]
-    fn add<B: Instructions>(
-        &mut self,
-        tables: &Tables,
-        block: &B,
-        index: usize,
-    ) -> Result<(), Error> {
-        let instruction = block.instruction(index);
-        let opcode = effects::opcode_of(tables, &instruction, index)?;
-        if opcode.is(Trait::Dummy) {
-            self.graph.dummies.push((index as u32, self.graph.len() as u32));
-            return Ok(());
-        } else if effects::is_spare_filler(tables, block, index) {
-            self.walk.join_next &= instruction.joined_to_next;
+    ) -> Result<(), String> {
+        let lowered = &block.instructions[index];
+        if lowered.role != Role::Code {
+            // A dropped filler hands on its place in a group.
+            self.walk.joins_next &=
+                lowered.role == Role::Dummy || lowered.instruction.joined_to_next;
             return Ok(());
         }
-
-        let first_link = self.graph.links.len();
-        let (summary, flags) = self.operands.add(tables, &mut self.graph, block, index, opcode)?;
-        let mut node =
-            timed_node(tables, opcode, &instruction, block.dispatch_width(), &summary, flags);
-        node.instruction = index as u32;
-        self.join(&mut node, opcode, &instruction);
-        if opcode.is(Trait::DelaySlot) {
-            self.delay_slot(tables, block, &mut node);
+        let (opcode, first_link) = (lowered.opcode(tables), self.graph.links.len());
+        let mut flags = 0;
+        for effect in block.effects_of(lowered) {
+            flags |= self.track(tables, effect, opcode)?;
         }
-        match node.is(Node::BARRIER) {
-            true => self.close_region(opcode),
-            false => self.follow_barrier(tables, first_link),
-        }
-        let previous =
-            self.graph.nodes.last().map(|node| &tables.opcodes[usize::from(node.opcode)]);
-        if node.is(Node::NO_INTERLOCK)
-            && node.is(Node::JOINED)
-            && previous.is_some_and(|it| it.is(Trait::DelaySlot))
+        if self.walk.joins_next
+            | self.walk.in_sequence
+            | lowered.instruction.joined_to_next
+            | !opcode.plain
         {
-            let cause = "a result without interlock cannot be waited for after a delay slot";
-            return Err(Error::at_instruction(index, cause));
+            flags |= self.group(tables, block, index)?;
         }
-        self.graph.has_leaders |= node.leads != 0;
-        self.push(node);
+        if lowered.barrier == Barrier::Full || flags & Node::BARRIER != 0 {
+            flags |= Node::BARRIER;
+            self.close_region(opcode);
+        } else {
+            self.follow_barrier(tables, first_link);
+        }
+        let timed = self.timed.get(tables, lowered, block.dispatch_width);
+        let drain = if flags & Node::HAS_RESULT != 0 {
+            timed.drain.max(timed.latency)
+        } else {
+            timed.drain
+        };
+        let (instruction, flags) = (index as u32, flags | timed.flags);
+        self.graph.push(Node { drain, instruction, leads: lowered.leads, flags, ..timed });
         Ok(())
     }
 
+    /// Adds the edges of one effect, and returns the node flags that it implies.
     #[inline(always)]
-    fn push(&mut self, node: Node) {
-        self.walk.serial_cycles += i64::from(node.drain.max(node.latency).max(node.source_hold));
-        self.graph.flags |= node.flags;
-        self.graph.link_starts.push(self.graph.links.len() as u32);
-        self.graph.nodes.push(node);
+    fn track(&mut self, tables: &Tables, effect: &Effect, opcode: &Opcode) -> Result<u16, String> {
+        let Self { graph, tracker, .. } = self;
+        let place = &effect.place;
+        let cells = if place.is_virtual {
+            let value = graph.values.find(place.value).map(|it| it.1).unwrap_or_else(|| {
+                tracker.add_value(place.value_bytes.into());
+                graph.values.add(place)
+            });
+            if (value.bytes, value.file) != (place.value_bytes, place.file) {
+                return Err("a virtual register changes its size or file".into());
+            }
+            tracker.cells_of_value(value.first_cell)
+        } else {
+            tracker.cells_of_file(place.file)
+        };
+        let is_plain = cells.is_short(place) && !effect.is_late;
+        let node = graph.nodes.next_id();
+        match effect.access {
+            Access::Read if is_plain => {
+                tracker.read_register(cells, place, node, &mut PlainEdges::<false>(graph));
+                Ok(0)
+            }
+            Access::Write if is_plain => {
+                tracker.write_register(cells, place, node, &mut PlainEdges::<true>(graph));
+                Ok(Node::HAS_RESULT)
+            }
+            _ => self.track_any(tables, effect, opcode, cells),
+        }
     }
 
     #[inline(never)]
-    fn excess(&self) -> Option<String> {
-        let too_long =
-            || format!("a block's latencies may add up to at most {} cycles", limits::BLOCK_CYCLES);
-        (self.walk.serial_cycles > limits::BLOCK_CYCLES)
-            .then(too_long)
-            .or_else(|| self.operands.excess(&self.graph))
+    fn track_any(
+        &mut self,
+        tables: &Tables,
+        effect: &Effect,
+        opcode: &Opcode,
+        cells: Cells,
+    ) -> Result<u16, String> {
+        let (node, in_memory) =
+            (self.graph.nodes.next_id(), tables.files[usize::from(effect.place.file)].memory);
+        let mut sink =
+            EffectEdges { tables, graph: &mut self.graph, effect, family: opcode.family };
+        self.tracker.access(cells, effect, node, &mut sink);
+        self.check_size()?;
+        Ok(match (effect.access, in_memory) {
+            (Access::Write, false) => Node::HAS_RESULT,
+            (Access::Read, true) => Node::LOADS,
+            _ => 0,
+        })
     }
 
-    fn join<O>(&mut self, node: &mut Node, opcode: &Opcode, instruction: &Instruction<O>) {
-        let walk = &mut self.walk;
-        if walk.join_next || (walk.in_sequence && opcode.is(Trait::Sequence)) {
-            node.flags |= Node::JOINED;
+    #[inline(always)]
+    fn check_size(&self) -> Result<(), String> {
+        if self.tracker.size() > limits::BLOCK_CELLS {
+            Err(format!("a block's operands may cover at most {} registers", limits::BLOCK_CELLS))
+        } else if self.graph.links.len() > limits::BLOCK_EDGES {
+            Err(format!("a block may have at most {} dependences", limits::BLOCK_EDGES))
+        } else {
+            Ok(())
         }
-        (walk.join_next, walk.in_sequence) =
-            (instruction.joined_to_next, opcode.is(Trait::Sequence));
-        if !opcode.is(Trait::Message) || self.graph.values.is_empty() {
-            return;
+    }
+
+    /// Times are sums along the block, and must fit an `i32`.
+    fn check_cycles(&self) -> Result<(), Error> {
+        let may_pass = self.graph.len() as i64 * i64::from(u16::MAX) > limits::BLOCK_CYCLES;
+        let mut cycles = 0;
+        for node in self.graph.nodes.iter().take_while(|_| may_pass) {
+            cycles += i64::from(node.drain.max(node.latency).max(node.source_hold));
+            if cycles > limits::BLOCK_CYCLES {
+                let cause = format!(
+                    "a block's latencies may add up to at most {} cycles",
+                    limits::BLOCK_CYCLES
+                );
+                return Err(Error::at_instruction(node.instruction as usize, cause));
+            }
         }
-        let (this, lane) = (self.graph.len() as u32, u32::from(instruction.first_lane));
-        let previous = walk.last_message.replace((this, lane + u32::from(instruction.width)));
-        let continues = |&(part, next_lane): &(u32, u32)| {
-            next_lane == lane && self.graph.node(part).opcode == node.opcode
+        Ok(())
+    }
+
+    /// The flags that tie an instruction to its neighbours: groups, split messages and delay slots.
+    #[inline(never)]
+    fn group(
+        &mut self,
+        tables: &Tables,
+        block: &LoweredBlock<'_>,
+        index: usize,
+    ) -> Result<u16, String> {
+        let lowered = &block.instructions[index];
+        let (opcode, walk) = (lowered.opcode(tables), &mut self.walk);
+        let is_joined = walk.joins_next || (walk.in_sequence && opcode.is(Trait::Sequence));
+        (walk.joins_next, walk.in_sequence) =
+            (lowered.instruction.joined_to_next, opcode.is(Trait::Sequence));
+        let mut flags = if is_joined { Node::JOINED } else { 0 };
+        if opcode.is(Trait::Message) && !self.graph.values.all.is_empty() {
+            flags |= self.split_message(lowered, is_joined);
+        }
+        if opcode.is(Trait::DelaySlot) {
+            match block.instructions.get(index + 1).map(|slot| slot.role) {
+                // The slot lies beyond the block, so the branch must stay last.
+                None => flags |= Node::BARRIER,
+                Some(Role::SpareFiller) => flags |= Node::OPEN_SLOT,
+                Some(_) => self.walk.joins_next = true,
+            }
+        }
+        let has_slot = |node: &Node| tables.opcodes[usize::from(node.opcode)].is(Trait::DelaySlot);
+        let is_in_slot = is_joined && self.graph.nodes.last().is_some_and(has_slot);
+        if is_in_slot && !tables.families[usize::from(opcode.family)].interlocked {
+            return Err("a result without interlock cannot be waited for after a delay slot".into());
+        }
+        Ok(flags)
+    }
+
+    /// A message continues the one before it if it has the same opcode, and the next lanes.
+    fn split_message(&mut self, lowered: &Lowered, is_joined: bool) -> u16 {
+        let Instruction { opcode, first_lane, width, .. } = lowered.instruction;
+        let (this, lane) = (self.graph.nodes.next_id(), u32::from(first_lane));
+        let previous = self.walk.last_message.replace((this, lane + u32::from(width)));
+        let continues = |&(part, next_lane): &(NodeId, u32)| {
+            !is_joined && next_lane == lane && self.graph.nodes[part].opcode == opcode.index
         };
         match previous.filter(continues) {
-            Some(_) if node.is(Node::JOINED) => {}
-            Some((part, _)) if part + 1 == this => node.flags |= Node::JOINED | Node::SPLIT_PART,
+            Some((part, _)) if part.index() + 1 == this.index() => return Node::SPLIT_PART,
             Some((part, _)) => self.graph.parted.push((part, this)),
             None => {}
         }
-    }
-
-    fn delay_slot<B: Instructions>(&mut self, tables: &Tables, block: &B, branch: &mut Node) {
-        let slot = branch.instruction as usize + 1;
-        if slot == block.instruction_count() {
-            // The slot lies beyond the block, so the branch must stay last.
-            branch.flags |= Node::BARRIER;
-        } else if effects::is_spare_filler(tables, block, slot) {
-            branch.flags |= Node::OPEN_SLOT;
-        } else {
-            self.walk.join_next = true;
-        }
+        0
     }
 
     /// A barrier follows each node that nothing else follows.
     fn close_region(&mut self, barrier: &Opcode) {
         let graph = &mut self.graph;
-        for from in self.walk.last_barrier.unwrap_or(0)..graph.len() as u32 {
-            if graph.node(from).last_link == NONE {
+        for from in
+            (self.walk.last_barrier.unwrap_or_default().index()..graph.len()).map(NodeId::at)
+        {
+            if graph.successors(from).next().is_none() {
                 let delay =
-                    if barrier.is(Trait::DelaySlot) { SOFT } else { graph.node(from).issue };
-                graph.link_because(from, delay, barrier_kind(barrier), None);
+                    if barrier.is(Trait::DelaySlot) { SOFT } else { graph.nodes[from].issue };
+                graph.link_because(from, delay, || (barrier_kind(barrier), None));
             }
         }
-        self.walk.last_barrier = Some(graph.len() as u32);
+        self.walk.last_barrier = Some(graph.nodes.next_id());
     }
 
     /// A node follows the last barrier, unless it follows something since.
@@ -277,13 +294,9 @@ impl Builder {
         if let Some(barrier) = self.walk.last_barrier
             && self.graph.links[first_link..].iter().all(|link| link.from < barrier)
         {
-            let Node { issue, opcode, .. } = *self.graph.node(barrier);
-            self.graph.link_because(
-                barrier,
-                issue,
-                barrier_kind(&tables.opcodes[usize::from(opcode)]),
-                None,
-            );
+            let Node { issue, opcode, .. } = self.graph.nodes[barrier];
+            let why = || (barrier_kind(&tables.opcodes[usize::from(opcode)]), None);
+            self.graph.link_because(barrier, issue, why);
         }
     }
 }
@@ -292,38 +305,17 @@ fn barrier_kind(opcode: &Opcode) -> Kind {
     if opcode.is(Trait::Branch) { Kind::Control } else { Kind::Barrier }
 }
 
-pub(super) fn timed_node<O: MachineOpcode>(
-    tables: &Tables,
-    opcode: &Opcode,
-    instruction: &Instruction<O>,
-    dispatch_width: u16,
-    summary: &Summary,
-    mut flags: u16,
-) -> Node {
-    let family = &tables.families[usize::from(opcode.family)];
-    let (latency, issue) =
-        timing(tables, family, instruction, dispatch_width, summary.written_files);
-    let latency = latency.max(issue);
-    for (flag, applies) in [
-        (Node::BARRIER, summary.barrier == Barrier::Full),
-        (Node::MARKER, opcode.is(Trait::Marker)),
-        (Node::NO_INTERLOCK, !family.interlocked),
-    ] {
-        flags |= if applies { flag } else { 0 };
-    }
-    let held = family.holds.iter().map(|hold| i32::from(hold.cycles)).max().unwrap_or(0);
-    Node {
-        issue,
-        latency,
-        drain: held.max(if flags & Node::HAS_RESULT != 0 { latency } else { issue }),
-        rewrite: if family.rewrite_waits { latency } else { issue },
-        instruction: NONE,
-        opcode: instruction.opcode.erase().index,
-        family: opcode.family,
-        source_hold: issue.max(family.source_hold.into()),
-        last_link: NONE,
-        leads: summary.leads,
-        follows: summary.follows,
-        flags,
-    }
+/// The edges of a block, between its instructions' indices.
+pub fn dependences<B: Instructions>(
+    machine: &Machine<B::Opcode>,
+    block: &B,
+) -> Result<Vec<Dependence<u32>>, Error> {
+    let tables = machine.tables();
+    let (mut effects, mut builder) = (Effects::default(), Builder::explaining(tables));
+    let graph = builder.build(tables, &effects.lower_block(tables, block)?)?;
+    let between_instructions = |&Dependence { from, to, kind, delay, place }| {
+        let [from, to] = [from, to].map(|node: NodeId| graph.nodes[node].instruction);
+        Dependence { from, to, kind, delay: i32::max(delay, 0), place }
+    };
+    Ok(graph.reasons().iter().map(between_instructions).collect())
 }

@@ -1,20 +1,147 @@
-//! Turns conflicts into edges: one for each pair of nodes, with the longest delay.
+//! The graph in flat arrays. Every edge runs forward in node order.
 
-use sched_desc::tables::{Access, Tables};
+use super::node::{Node, NodeId};
+use super::reason::{Dependence, Kind};
+use super::values::Values;
+use crate::index::{ById, Id};
+use crate::ir::Place;
+use crate::scratch::{Reserve, refill, reserves};
 
-use super::tracker::Conflicts;
-use super::{Dependence, Graph, Kind, Link, Node, SOFT};
-use crate::Place;
-use crate::ir::effects::Effect;
+/// The directions in which a block is walked, as the parameter `IS_UP`.
+pub const DOWN: bool = false;
+pub const UP: bool = true;
+
+/// The delay of an edge that the list scheduler obeys but that no time or bound depends on,
+/// because filling a delay slot may undo it.
+pub const SOFT: i32 = -(1 << 30);
+
+/// An edge, seen from one of its ends.
+#[derive(Clone, Copy)]
+pub struct Edge {
+    /// The other end.
+    pub node: NodeId,
+    /// The least distance between the two issues.
+    pub delay: i32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Link {
+    pub from: NodeId,
+    pub to: NodeId,
+    pub delay: i32,
+    /// The position of the link from the same node before this one.
+    previous: u32,
+}
+
+#[derive(Default)]
+pub struct Graph {
+    pub nodes: ById<NodeId, Node>,
+    /// Every edge, sorted by the node that it leads to.
+    pub links: Vec<Link>,
+    /// Where the links to each node start, and then where the last end.
+    link_starts: Vec<u32>,
+    /// Parallel to the links, when asked for.
+    pub(super) reasons: Option<Vec<Dependence>>,
+    /// The flags of all nodes together.
+    flags: u16,
+    /// The adjacency rules that some node comes first in.
+    leads: u8,
+    /// Whether some edges forbid orders that are legal. No bound may then rest on the edges.
+    pub narrowed: bool,
+    pub filler: Node,
+    /// Consecutive parts of a split message that are not next to each other.
+    pub parted: Vec<(NodeId, NodeId)>,
+    pub values: Values,
+}
+reserves!(Graph: links, parted, values);
 
 impl Graph {
-    /// Adds an edge to the node that is about to be pushed, and returns its position.
-    ///
-    /// That node is not in the list yet, so it never depends on itself.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    #[inline]
+    pub fn predecessors(&self, node: NodeId) -> impl ExactSizeIterator<Item = Edge> + Clone {
+        let starts = &self.link_starts[node.index()..][..2];
+        let links = &self.links[starts[0] as usize..starts[1] as usize];
+        links.iter().map(|link| Edge { node: link.from, delay: link.delay })
+    }
+
+    pub fn predecessor_counts(&self) -> impl Iterator<Item = u32> {
+        self.link_starts.windows(2).map(|starts| starts[1] - starts[0])
+    }
+
+    /// The latest first.
+    #[inline]
+    pub fn successors(&self, node: NodeId) -> impl Iterator<Item = Edge> + Clone {
+        let (links, mut at) = (self.links.as_slice(), self.nodes[node].last_link);
+        std::iter::from_fn(move || {
+            let link = links.get(at as usize)?;
+            at = link.previous;
+            Some(Edge { node: link.to, delay: link.delay })
+        })
+    }
+
+    /// Calls `visit` with each edge that leads on from `node` in the given direction.
     #[inline(always)]
-    pub(super) fn link(&mut self, from: u32, delay: impl FnOnce(&Node) -> i32) -> Option<usize> {
-        let to = self.nodes.len() as u32;
-        let node = self.nodes.get_mut(from as usize)?;
+    pub fn for_each_onward<const IS_UP: bool>(&self, node: NodeId, visit: impl FnMut(Edge)) {
+        if IS_UP {
+            self.predecessors(node).for_each(visit)
+        } else {
+            self.successors(node).for_each(visit)
+        }
+    }
+
+    /// Whether some node has any of `flags`.
+    #[inline]
+    pub fn has(&self, flags: u16) -> bool {
+        self.flags & flags != 0
+    }
+
+    /// Whether some node comes first in an adjacency rule.
+    pub fn has_leaders(&self) -> bool {
+        self.leads != 0
+    }
+
+    /// Whether an order may need fillers.
+    pub fn needs_padding(&self) -> bool {
+        self.has_leaders() || self.has(Node::OPEN_SLOT | Node::NO_INTERLOCK)
+    }
+
+    /// Empty unless the builder was made to explain.
+    pub fn reasons(&self) -> &[Dependence] {
+        self.reasons.as_deref().unwrap_or_default()
+    }
+
+    pub(super) fn clear(&mut self, nodes: usize) {
+        self.nodes.clear();
+        self.nodes.make_room(nodes);
+        self.links.clear();
+        refill(&mut self.link_starts, 1, 0);
+        self.link_starts.make_room(nodes + 1);
+        self.reasons.iter_mut().for_each(Vec::clear);
+        self.parted.clear();
+        self.values.clear();
+        (self.flags, self.leads) = (0, 0);
+    }
+
+    /// Ends the node that the latest links lead to.
+    #[inline(always)]
+    pub(super) fn push(&mut self, node: Node) {
+        (self.flags, self.leads) = (self.flags | node.flags, self.leads | node.leads);
+        self.link_starts.push(self.links.len() as u32);
+        self.nodes.push(node);
+    }
+
+    /// Adds an edge to the node that is about to be pushed, and returns its position. A pair has
+    /// one edge, with the longest delay.
+    ///
+    /// That node is not in the list yet, so it never depends on itself, nor on [`NodeId::NONE`].
+    #[inline(always)]
+    pub(super) fn link(&mut self, from: NodeId, delay: impl FnOnce(&Node) -> i32) -> Option<usize> {
+        let to = self.nodes.next_id();
+        let node = self.nodes.get_mut(from)?;
         let delay = delay(node);
         match self.links.get_mut(node.last_link as usize).filter(|link| link.to == to) {
             Some(link) => link.delay = link.delay.max(delay),
@@ -26,99 +153,18 @@ impl Graph {
         Some(node.last_link as usize)
     }
 
-    /// As [`Self::link`], noting the reason if reasons are kept.
-    pub(super) fn link_because(&mut self, from: u32, delay: i32, kind: Kind, place: Option<Place>) {
-        let to = self.nodes.len() as u32;
-        if let (Some(at), Some(reasons)) = (self.link(from, |_| delay), &mut self.reasons) {
-            record(reasons, at, Dependence { from, to, kind, delay, place });
-        }
-    }
-}
-
-#[cold]
-fn record(reasons: &mut Vec<Dependence>, at: usize, reason: Dependence) {
-    match reasons.get_mut(at) {
-        None => reasons.push(reason),
-        Some(old) if (reason.delay, old.kind) > (old.delay, reason.kind) => *old = reason,
-        Some(_) => {}
-    }
-}
-
-/// Adds the edges for a register access on a machine without bypasses or missing interlocks.
-pub struct PlainEdges<'a>(pub &'a mut Graph, pub Access);
-
-impl Conflicts for PlainEdges<'_> {
+    /// As [`Self::link`]. `why` is asked only if reasons are kept.
     #[inline(always)]
-    fn found(&mut self, from: u32, earlier: Access) {
-        let later = self.1;
-        self.0.link(from, |node| register_delay(node, earlier, later));
-    }
-}
-
-/// Adds the edges for any effect.
-pub struct EffectEdges<'a> {
-    pub tables: &'a Tables,
-    pub graph: &'a mut Graph,
-    pub effect: Effect,
-    pub family: u16,
-}
-
-impl Conflicts for EffectEdges<'_> {
-    fn found(&mut self, from: u32, earlier: Access) {
-        let Some(node) = self.graph.nodes.get(from as usize) else { return };
-        let Effect { place, access, .. } = self.effect;
-        let file = &self.tables.files[usize::from(place.file)];
-        let in_bytes = Place {
-            start: place.start << file.granule_shift,
-            end: place.end << file.granule_shift,
-            ..place
-        };
-        self.graph.link_because(
-            from,
-            self.delay(node, earlier),
-            Kind::between(earlier, access, file.memory),
-            Some(in_bytes),
-        );
-    }
-}
-
-#[inline(always)]
-fn register_delay(node: &Node, earlier: Access, later: Access) -> i32 {
-    match (earlier, later) {
-        (Access::Write, Access::Read) => node.latency,
-        (Access::Write, Access::Write) => node.rewrite,
-        (Access::Read, Access::Write | Access::Clobber) => node.source_hold,
-        _ => node.issue,
-    }
-}
-
-impl EffectEdges<'_> {
-    fn delay(&self, node: &Node, earlier: Access) -> i32 {
-        let Effect { place, access, source, late, .. } = self.effect;
-        let file = &self.tables.files[usize::from(place.file)];
-        let is_flow = (earlier, access) == (Access::Write, Access::Read);
-        let unguarded = earlier == Access::Write && node.is(Node::NO_INTERLOCK) && !file.memory;
-        if unguarded {
-            return node.latency;
-        } else if late {
-            return SOFT;
-        } else if file.memory {
-            let own = self.tables.families[usize::from(node.family)].memory_latency;
-            let waits = is_flow && !file.read_only;
-            return if waits {
-                own.map_or(node.latency, i32::from).max(node.issue)
-            } else {
-                node.issue
-            };
+    pub(super) fn link_because(
+        &mut self,
+        from: NodeId,
+        delay: i32,
+        why: impl FnOnce() -> (Kind, Option<Place>),
+    ) {
+        let to = self.nodes.next_id();
+        if let (Some(at), Some(reasons)) = (self.link(from, |_| delay), &mut self.reasons) {
+            let (kind, place) = why();
+            Dependence { from, to, kind, delay, place }.record(reasons, at);
         }
-        let mut bypasses = self.tables.bypasses.iter().filter(|bypass| {
-            is_flow
-                && bypass.from.contains(&node.family)
-                && bypass.to.contains(&self.family)
-                && bypass.file.is_none_or(|file| file == place.file)
-                && bypass.source.is_none_or(|position| position == source)
-        });
-        let bypass = bypasses.next().map(|bypass| node.issue.max(bypass.latency.into()));
-        bypass.unwrap_or_else(|| register_delay(node, earlier, access))
     }
 }

@@ -5,29 +5,46 @@
 
 use sched_desc::tables::{Access, Tables};
 
-use super::edges::PlainEdges;
-use super::{Graph, NONE};
-use crate::ir::{CELL_BYTES, low_bits};
+use super::node::NodeId;
+use crate::effects::Effect;
+use crate::index::ById;
+use crate::ir::{CELL_BYTES, CELL_SHIFT, Place, low_bits};
+
+crate::index::id!(
+    /// A cell of a register file or memory space or, after all those, of a value.
+    CellId
+);
+
+/// The end of a list of segments or entries.
+const NONE: u32 = u32::MAX;
+/// A file of more cells than this takes an access to all of it in one step.
+const SMALL_FILE_CELLS: u32 = 4;
+/// A longer operand is rare, and is held to the size limits as it is tracked.
+const LONGEST_SHORT_ACCESS: u32 = 1024;
 
 /// Clobbers commute, so each conflicts directly with every reader before it, and the reverse.
 /// Past this many such edges, one clobber takes over as the writer.
 const MOST_CLOBBER_EDGES: u32 = 64;
 
+/// Bytes of one cell that have the same history.
 #[derive(Clone, Copy)]
 struct Segment {
+    /// In a cell's first segment, 0 until the block touches the cell.
     mask: u64,
     /// The bytes for which some reader waited.
     awaited: u64,
-    writer: u32,
+    writer: NodeId,
+    /// The heads of two lists of entries.
     readers: u32,
     clobberers: u32,
+    /// The cell's next segment, among the spare ones.
     next: u32,
 }
 
 const UNTOUCHED: Segment = Segment {
     mask: u64::MAX,
     awaited: 0,
-    writer: NONE,
+    writer: NodeId::NONE,
     readers: NONE,
     clobberers: NONE,
     next: NONE,
@@ -36,72 +53,120 @@ const UNTOUCHED: Segment = Segment {
 #[derive(Clone, Copy)]
 struct Entry {
     mask: u64,
-    node: u32,
+    node: NodeId,
     next: u32,
 }
 
-/// A whole-file access visits only the cells touched so far; `rest` stands for the others.
-#[derive(Clone)]
-struct FileState {
-    first_cell: u32,
-    cell_count: u32,
-    extent: u32,
+/// How to find the cells of one file or value.
+#[derive(Clone, Copy)]
+pub struct Cells {
+    first: u32,
+    /// The log2 of their size.
     shift: u32,
-    touched: Vec<u32>,
+    /// 0 in memory.
+    longest_short_access: u32,
+}
+
+impl Cells {
+    /// Whether `place` is a few registers, for `read_register` and `write_register`.
+    #[inline(always)]
+    pub fn is_short(&self, place: &Place) -> bool {
+        place.end - place.start <= self.longest_short_access
+    }
+
+    /// Most operands are the same bytes of one cell, or all of two.
+    #[inline(always)]
+    fn as_one_run(&self, place: &Place) -> Option<Run> {
+        let size = 1 << self.shift;
+        let (offset, length) = (place.start & (size - 1), place.end - place.start);
+        let is_pair = (offset == 0) & (length == 2 * size);
+        let first = self.first + (place.start >> self.shift);
+        ((place.step == 0) & (is_pair | (offset + length <= size))).then(|| Run {
+            mask: low_bits(length.min(size)) << offset,
+            first: CellId(first),
+            last: CellId(first + u32::from(is_pair)),
+        })
+    }
+
+    #[inline(always)]
+    fn for_each(&self, place: &Place, mut visit: impl FnMut(CellId, u64)) {
+        place.for_each_cell(self.shift, |cell, mask| visit(CellId(self.first + cell), mask));
+    }
+}
+
+/// A whole-file access visits only the cells touched so far; `rest` stands for the others.
+struct FileState {
+    cells: Cells,
+    cell_count: u32,
+    /// In bytes, or in granules of memory.
+    extent: u32,
+    touched: Vec<CellId>,
     rest: Segment,
 }
 
 /// The same bytes of one cell, or of two in a row.
-#[derive(Clone, Copy, Default)]
-pub struct Run {
-    pub mask: u64,
-    pub first: u32,
-    pub last: u32,
+#[derive(Clone, Copy)]
+struct Run {
+    mask: u64,
+    first: CellId,
+    last: CellId,
 }
 
 /// Receives each earlier node that conflicts with the access, and how that node used the bytes.
-/// It must ignore `NONE`.
+/// It must ignore [`NodeId::NONE`].
 pub trait Conflicts {
-    fn found(&mut self, node: u32, earlier: Access);
+    fn found(&mut self, node: NodeId, earlier: Access);
 }
 
 #[derive(Default)]
 pub struct Tracker {
     files: Vec<FileState>,
     /// The first segment of each cell: those of the files, then those of the values.
-    cells: Vec<Segment>,
-    first_value_cell: u32,
+    cells: ById<CellId, Segment>,
+    /// The file of each cell before those of the values.
+    cell_files: ById<CellId, u8>,
     spare: Vec<Segment>,
     entries: Vec<Entry>,
+    longest_short_access: u32,
     /// Set when a clobber took over as a writer.
     pub narrowed: bool,
 }
 crate::scratch::reserves!(Tracker: cells, spare, entries);
 
 impl Tracker {
-    pub fn new(tables: &Tables) -> Self {
-        let mut first_value_cell = 0;
-        let files = tables.files.iter().map(|file| {
+    /// Unless it `skips_implied_edges`, no access counts as short.
+    pub fn new(tables: &Tables, skips_implied_edges: bool) -> Self {
+        let longest_short_access = if skips_implied_edges { LONGEST_SHORT_ACCESS } else { 0 };
+        let mut tracker = Self { longest_short_access, ..Self::default() };
+        for (index, file) in (0..).zip(tables.files.iter()) {
             let extent = ((file.total_bytes() - 1) >> file.granule_shift) + 1;
             // A cell to a register, so that most have one writer.
             let natural = if file.memory { CELL_BYTES } else { file.bytes.next_power_of_two() };
             let shift = natural.clamp(4, CELL_BYTES).trailing_zeros();
-            let (first_cell, cell_count) = (first_value_cell, extent.div_ceil(1 << shift));
-            first_value_cell += cell_count;
-            let touched = Vec::with_capacity(cell_count as usize);
-            FileState { first_cell, cell_count, extent, shift, touched, rest: UNTOUCHED }
-        });
-        let files = files.collect();
-        let cells = vec![Segment { mask: 0, ..UNTOUCHED }; first_value_cell as usize];
-        Self { files, cells, first_value_cell, ..Self::default() }
+            let (first, cell_count) = (tracker.cells.len() as u32, extent.div_ceil(1 << shift));
+            let longest_short_access = match file.memory {
+                true => 0,
+                false => {
+                    longest_short_access.min(extent - u32::from(cell_count > SMALL_FILE_CELLS))
+                }
+            };
+            let (cells, touched) = (
+                Cells { first, shift, longest_short_access },
+                Vec::with_capacity(cell_count as usize),
+            );
+            tracker.files.push(FileState { cells, cell_count, extent, touched, rest: UNTOUCHED });
+            tracker.cells.resize((first + cell_count) as usize, Segment { mask: 0, ..UNTOUCHED });
+            tracker.cell_files.resize(tracker.cells.len(), index);
+        }
+        tracker
     }
 
     pub fn clear(&mut self) {
         for file in &mut self.files {
-            file.touched.drain(..).for_each(|cell| self.cells[cell as usize].mask = 0);
+            file.touched.drain(..).for_each(|cell| self.cells[cell].mask = 0);
             file.rest = UNTOUCHED;
         }
-        self.cells.truncate(self.first_value_cell as usize);
+        self.cells.truncate(self.cell_files.len());
         self.spare.clear();
         self.entries.clear();
         self.narrowed = false;
@@ -111,130 +176,171 @@ impl Tracker {
         self.cells.len() + self.spare.len() + self.entries.len()
     }
 
-    pub fn add_value(&mut self, bytes: u32) {
-        let cell =
-            |start: u32| Segment { mask: low_bits((bytes - start).min(CELL_BYTES)), ..UNTOUCHED };
-        self.cells.extend((0..bytes).step_by(CELL_BYTES as usize).map(cell));
-    }
-
     #[inline]
-    pub fn value_cell(&self, cell: u32) -> u32 {
-        self.first_value_cell + cell
+    pub fn add_value(&mut self, mut bytes: u32) {
+        while bytes > 0 {
+            self.cells.push(Segment { mask: low_bits(bytes.min(CELL_BYTES)), ..UNTOUCHED });
+            bytes = bytes.saturating_sub(CELL_BYTES);
+        }
     }
 
-    /// The first cell of a file, and the log2 of its cells' size.
-    pub fn layout(&self, file: u8) -> (u32, u32) {
-        let file = &self.files[usize::from(file)];
-        (file.first_cell, file.shift)
+    /// `first_cell` counts through the values only.
+    #[inline(always)]
+    pub fn cells_of_value(&self, first_cell: u32) -> Cells {
+        let first = self.cell_files.len() as u32 + first_cell;
+        Cells { first, shift: CELL_SHIFT, longest_short_access: self.longest_short_access }
+    }
+
+    #[inline(always)]
+    pub fn cells_of_file(&self, file: u8) -> Cells {
+        self.files[usize::from(file)].cells
     }
 
     /// A cell that the block has not touched yet takes on the state of the rest of its file.
     #[inline(always)]
-    fn wake(&mut self, cell: u32) {
-        if self.cells[cell as usize].mask == 0
-            && let Some(file) =
-                self.files.iter_mut().find(|file| cell < file.first_cell + file.cell_count)
-        {
-            let left = file.extent - ((cell - file.first_cell) << file.shift);
-            self.cells[cell as usize] =
-                Segment { mask: low_bits(left.min(1 << file.shift)), ..file.rest };
+    fn wake(&mut self, cell: CellId) {
+        if self.cells[cell].mask == 0 {
+            let file = &mut self.files[usize::from(self.cell_files[cell])];
+            let Cells { first, shift, .. } = file.cells;
+            let left = file.extent - ((cell.0 - first) << shift);
+            self.cells[cell] = Segment { mask: low_bits(left.min(1 << shift)), ..file.rest };
             file.touched.push(cell);
         }
     }
 
-    /// Whether `start..end` is all of a file that is large enough for [`Self::access_file`].
-    pub fn is_whole_large_file(&self, file: u8, start: u32, end: u32) -> bool {
-        let file = &self.files[usize::from(file)];
-        file.cell_count > 4 && end - start == file.extent
-    }
-
-    pub fn access_file(&mut self, file: u8, node: u32, access: Access, sink: &mut impl Conflicts) {
-        let file = usize::from(file);
-        for at in 0..self.files[file].touched.len() {
-            self.access(self.files[file].touched[at], u64::MAX, node, access, sink);
+    /// Records any effect of `node`, and reports every conflict.
+    #[inline(always)]
+    pub fn access(
+        &mut self,
+        cells: Cells,
+        effect: &Effect,
+        node: NodeId,
+        sink: &mut impl Conflicts,
+    ) {
+        let (place, file) = (&effect.place, usize::from(effect.place.file));
+        let FileState { cell_count, extent, .. } = self.files[file];
+        let is_whole = !place.is_virtual && place.step == 0 && place.end - place.start == extent;
+        if !is_whole || cell_count <= SMALL_FILE_CELLS {
+            return cells
+                .for_each(place, |cell, mask| self.access_cell(cell, mask, node, effect, sink));
         }
-        let state = &mut self.files[file];
-        if state.touched.len() < state.cell_count as usize {
-            self.cells.push(state.rest);
-            self.access(self.cells.len() as u32 - 1, u64::MAX, node, access, sink);
+        for at in 0..self.files[file].touched.len() {
+            self.access_cell(self.files[file].touched[at], u64::MAX, node, effect, sink);
+        }
+        if self.files[file].touched.len() < cell_count as usize {
+            let stand_in = self.cells.next_id();
+            self.cells.push(self.files[file].rest);
+            self.access_cell(stand_in, u64::MAX, node, effect, sink);
             self.files[file].rest = self.cells.pop().unwrap_or(UNTOUCHED);
         }
-        if access == Access::Write {
+        if effect.access == Access::Write {
             let state = &mut self.files[file];
-            state.touched.drain(..).for_each(|cell| self.cells[cell as usize].mask = 0);
+            state.touched.drain(..).for_each(|cell| self.cells[cell].mask = 0);
             state.rest = Segment { writer: node, ..UNTOUCHED };
         }
     }
 
-    pub fn access(
+    fn access_cell(
         &mut self,
-        cell: u32,
+        cell: CellId,
         mask: u64,
-        node: u32,
-        access: Access,
+        node: NodeId,
+        effect: &Effect,
         sink: &mut impl Conflicts,
     ) {
         self.wake(cell);
-        match access {
+        match effect.access {
             Access::Write => self.write(cell, mask, node, sink),
             Access::Clobber => self.clobber(cell, mask, node, sink),
-            Access::Read => self.read(cell, mask, node, true, sink),
-            Access::MayRead => self.read(cell, mask, node, false, sink),
+            access => self.read(cell, mask, node, access == Access::Read && !effect.is_late, sink),
         }
     }
 
-    /// [`Self::access`] for a node's register reads and writes, with the common cases inline.
-    ///
-    /// Neighbouring cells with the same history count once, and a last writer is left out when a
-    /// reader in between has already waited for it.
-    #[inline(never)]
-    pub fn plain_accesses(&mut self, graph: &mut Graph, reads: &[Run], writes: &[Run]) {
-        let node = graph.len() as u32;
-        for run in reads {
-            let (mask, mut sink) = (run.mask, PlainEdges(graph, Access::Read));
-            let Some(old) = alike(&self.cells, run).filter(|old| old.mask & mask == mask) else {
-                self.each_cell(run, node, Access::Read, &mut sink);
-                continue;
-            };
-            for cell in [run.first, run.last] {
-                let cell = &mut self.cells[cell as usize];
-                (cell.readers, cell.awaited) = (self.entries.len() as u32, cell.awaited | mask);
-            }
-            sink.found(old.writer, Access::Write);
-            self.entries.push(Entry { mask, node, next: old.readers });
+    /// As [`Self::access`], for a short read. Two cells with the same history count once.
+    #[inline(always)]
+    pub fn read_register(
+        &mut self,
+        cells: Cells,
+        place: &Place,
+        node: NodeId,
+        sink: &mut impl Conflicts,
+    ) {
+        let (run, all) = (cells.as_one_run(place), self.cells.as_mut_slice());
+        let simple = run.and_then(|run| Some((run, shared_history(all, run)?)));
+        let Some((run, old)) = simple.filter(|(run, old)| old.mask & run.mask == run.mask) else {
+            return self.read_each_cell(cells, place, node, sink);
+        };
+        let entry = self.entries.len() as u32;
+        for cell in [run.first, run.last] {
+            (all[cell].readers, all[cell].awaited) = (entry, all[cell].awaited | run.mask);
         }
-        for run in writes {
-            let (mask, mut sink) = (run.mask, PlainEdges(graph, Access::Write));
-            let Some(old) = alike(&self.cells, run).filter(|old| old.mask == mask) else {
-                self.each_cell(run, node, Access::Write, &mut sink);
-                continue;
-            };
-            for cell in [run.first, run.last] {
-                self.cells[cell as usize].overwrite(node);
-            }
-            old.report_unawaited(&self.entries, &mut sink);
-        }
+        sink.found(old.writer, Access::Write);
+        self.entries.push(Entry { mask: run.mask, node, next: old.readers });
+    }
+
+    /// As [`Self::read_register`], for a write. It leaves out a last writer that a reader in
+    /// between has waited for.
+    #[inline(always)]
+    pub fn write_register(
+        &mut self,
+        cells: Cells,
+        place: &Place,
+        node: NodeId,
+        sink: &mut impl Conflicts,
+    ) {
+        let (run, all) = (cells.as_one_run(place), self.cells.as_mut_slice());
+        let simple = run.and_then(|run| Some((run, shared_history(all, run)?)));
+        let Some((run, old)) = simple.filter(|(run, old)| old.mask == run.mask) else {
+            return self.write_each_cell(cells, place, node, sink);
+        };
+        [run.first, run.last].into_iter().for_each(|cell| all[cell].overwrite(node));
+        old.report_unawaited(&self.entries, sink);
     }
 
     #[inline(never)]
-    fn each_cell(&mut self, run: &Run, node: u32, access: Access, sink: &mut PlainEdges<'_>) {
-        for cell in run.first..run.last + 1 {
+    fn read_each_cell(
+        &mut self,
+        cells: Cells,
+        place: &Place,
+        node: NodeId,
+        sink: &mut impl Conflicts,
+    ) {
+        cells.for_each(place, |cell, mask| {
             self.wake(cell);
-            let first = &mut self.cells[cell as usize];
-            match access {
-                Access::Write if first.mask == run.mask && first.clobberers == NONE => {
-                    first.report_unawaited(&self.entries, sink);
-                    first.overwrite(node);
-                }
-                Access::Write => self.write(cell, run.mask, node, sink),
-                _ => self.read(cell, run.mask, node, true, sink),
+            self.read(cell, mask, node, true, sink);
+        });
+    }
+
+    #[inline(never)]
+    fn write_each_cell(
+        &mut self,
+        cells: Cells,
+        place: &Place,
+        node: NodeId,
+        sink: &mut impl Conflicts,
+    ) {
+        cells.for_each(place, |cell, mask| {
+            self.wake(cell);
+            let first = &mut self.cells[cell];
+            if first.mask == mask && first.clobberers == NONE {
+                first.report_unawaited(&self.entries, sink);
+                first.overwrite(node);
+            } else {
+                self.write(cell, mask, node, sink);
             }
-        }
+        });
     }
 
     #[inline(always)]
-    fn read(&mut self, cell: u32, mask: u64, node: u32, waits: bool, sink: &mut impl Conflicts) {
-        let mut segment = &mut self.cells[cell as usize];
+    fn read(
+        &mut self,
+        cell: CellId,
+        mask: u64,
+        node: NodeId,
+        waits: bool,
+        sink: &mut impl Conflicts,
+    ) {
+        let mut segment = &mut self.cells[cell];
         let mut left = mask;
         loop {
             let shared = segment.mask & mask;
@@ -261,8 +367,8 @@ impl Tracker {
     }
 
     /// The new segment goes first, where the next access is likely to look.
-    fn write(&mut self, cell: u32, mask: u64, node: u32, sink: &mut impl Conflicts) {
-        let mut first = self.cells[cell as usize];
+    fn write(&mut self, cell: CellId, mask: u64, node: NodeId, sink: &mut impl Conflicts) {
+        let mut first = self.cells[cell];
         let mut covered = first.mask & mask;
         if covered != 0 {
             conflicts_with_write(&self.entries, &first, covered, sink);
@@ -294,11 +400,11 @@ impl Tracker {
                 None => self.spare.push(first),
             }
         }
-        self.cells[cell as usize] = Segment { mask: covered, writer: node, next, ..UNTOUCHED };
+        self.cells[cell] = Segment { mask: covered, writer: node, next, ..UNTOUCHED };
     }
 
-    fn clobber(&mut self, cell: u32, mask: u64, node: u32, sink: &mut impl Conflicts) {
-        let mut segment = &mut self.cells[cell as usize];
+    fn clobber(&mut self, cell: CellId, mask: u64, node: NodeId, sink: &mut impl Conflicts) {
+        let mut segment = &mut self.cells[cell];
         loop {
             let shared = segment.mask & mask;
             if shared != 0 {
@@ -321,7 +427,7 @@ impl Tracker {
 
     /// Orders `node` after every use of the bytes so far, and every later use after it.
     #[cold]
-    fn take_over(&mut self, cell: u32, mask: u64, node: u32, sink: &mut impl Conflicts) {
+    fn take_over(&mut self, cell: CellId, mask: u64, node: NodeId, sink: &mut impl Conflicts) {
         self.narrowed = true;
         self.write(cell, mask, node, sink);
     }
@@ -329,8 +435,8 @@ impl Tracker {
 
 /// The first segment of the run's cells, if it is the same in both and was not clobbered.
 #[inline(always)]
-fn alike(cells: &[Segment], run: &Run) -> Option<Segment> {
-    let (first, last) = (&cells[run.first as usize], &cells[run.last as usize]);
+fn shared_history(cells: &[Segment], run: Run) -> Option<Segment> {
+    let (first, last) = (&cells[run.first], &cells[run.last]);
     let is_same =
         (first.mask == last.mask) & (first.writer == last.writer) & (first.readers == last.readers);
     (is_same & (first.clobberers & last.clobberers == NONE)).then_some(*first)
@@ -347,7 +453,7 @@ impl Segment {
     }
 
     #[inline(always)]
-    fn overwrite(&mut self, node: u32) {
+    fn overwrite(&mut self, node: NodeId) {
         (self.writer, self.readers, self.awaited) = (node, NONE, 0);
     }
 }

@@ -1,7 +1,7 @@
 //! A basic block: the caller's own, or the provided one.
 
-use super::{Instruction, Operand};
-use crate::{AnyOpcode, MachineOpcode};
+use super::instruction::{Instruction, Operand};
+use crate::machine::{AnyOpcode, MachineOpcode};
 
 const DEFAULT_DISPATCH_WIDTH: u16 = 16;
 

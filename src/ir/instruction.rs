@@ -2,8 +2,8 @@
 
 use sched_desc::tables::Access;
 
-use super::Place;
-use crate::{AnyOpcode, MachineOpcode};
+use super::place::Place;
+use crate::machine::{AnyOpcode, MachineOpcode};
 
 /// An opcode and the facts that its timing and ordering depend on.
 ///
@@ -15,6 +15,8 @@ pub struct Instruction<O> {
     pub(crate) width: u16,
     pub(crate) first_lane: u16,
     pub(crate) element_bytes: u8,
+    /// How often it repeats its operation, as a matrix instruction does. 0 if not stated.
+    pub(crate) repeats: u8,
     pub(crate) predicated: bool,
     pub(crate) pinned: bool,
     pub(crate) joined_to_next: bool,
@@ -24,7 +26,16 @@ impl<O: Copy> Instruction<O> {
     /// An instruction of `width` lanes.
     pub const fn new(opcode: O, width: u16) -> Self {
         let (predicated, pinned, joined_to_next) = (false, false, false);
-        Self { opcode, width, first_lane: 0, element_bytes: 4, predicated, pinned, joined_to_next }
+        Self {
+            opcode,
+            width,
+            first_lane: 0,
+            element_bytes: 4,
+            repeats: 0,
+            predicated,
+            pinned,
+            joined_to_next,
+        }
     }
 
     /// Its opcode.
@@ -66,18 +77,27 @@ impl<O: Copy> Instruction<O> {
 impl<O: MachineOpcode> Instruction<O> {
     #[inline]
     pub(crate) fn erase(&self) -> Instruction<AnyOpcode> {
-        let Self { opcode, width, first_lane, element_bytes, predicated, pinned, joined_to_next } =
-            *self;
         Instruction {
-            opcode: opcode.erase(),
-            width,
-            first_lane,
-            element_bytes,
-            predicated,
-            pinned,
-            joined_to_next,
+            opcode: self.opcode.erase(),
+            width: self.width,
+            first_lane: self.first_lane,
+            element_bytes: self.element_bytes,
+            repeats: self.repeats,
+            predicated: self.predicated,
+            pinned: self.pinned,
+            joined_to_next: self.joined_to_next,
         }
     }
+}
+
+/// How an operand stands to the mask of the lanes that run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Masking {
+    Unknown,
+    /// Each lane that runs touches bytes of its own.
+    ByLane,
+    /// All its bytes are touched, whichever lanes run.
+    Unmasked,
 }
 
 /// A place, and what an instruction does to it. Immediates are not operands.
@@ -87,28 +107,34 @@ impl<O: MachineOpcode> Instruction<O> {
 pub struct Operand {
     pub(crate) place: Place,
     pub(crate) access: Access,
+    /// The place is an upper bound: some of it may keep its old bytes.
     pub(crate) partial: bool,
+    pub(crate) masking: Masking,
 }
 
 impl Operand {
+    pub(crate) const fn new(place: Place, access: Access) -> Self {
+        Self { place, access, partial: false, masking: Masking::Unknown }
+    }
+
     /// A source.
     pub const fn read(place: Place) -> Self {
-        Self { place, access: Access::Read, partial: false }
+        Self::new(place, Access::Read)
     }
 
     /// A destination.
     pub const fn write(place: Place) -> Self {
-        Self { place, access: Access::Write, partial: false }
+        Self::new(place, Access::Write)
     }
 
     /// Bytes of which some may be written, as by an indirect destination.
     pub const fn may_write(place: Place) -> Self {
-        Self { place, access: Access::Write, partial: true }
+        Self { partial: true, ..Self::write(place) }
     }
 
     /// Bytes left holding rubbish. Two clobbers may swap, but none enters a live range.
     pub const fn clobber(place: Place) -> Self {
-        Self { place, access: Access::Clobber, partial: false }
+        Self::new(place, Access::Clobber)
     }
 
     /// The bytes that it touches.

@@ -1,7 +1,7 @@
 //! A control-flow graph: the caller's own, or the provided one.
 
-use super::{Block, Instructions};
-use crate::{AnyOpcode, MachineOpcode};
+use super::block::{Block, Instructions};
+use crate::machine::{AnyOpcode, MachineOpcode};
 
 /// A read-only view of a kernel's control-flow graph. Block 0 is the entry.
 pub trait Blocks {

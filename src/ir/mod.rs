@@ -1,13 +1,15 @@
-//! What the scheduler is told about code, and what follows from the machine's tables.
+//! What the scheduler is told about code.
 
 mod block;
-pub(crate) mod effects;
+mod exit;
 mod instruction;
 mod kernel;
 mod place;
+mod step;
 
 pub use block::{Block, Instructions};
-pub use instruction::{Instruction, Operand};
+pub use exit::Exit;
+pub use instruction::{Instruction, Masking, Operand};
 pub use kernel::{Blocks, Kernel};
-pub(crate) use place::{CELL_BYTES, low_bits};
-pub use place::{Place, register};
+pub use place::{CELL_BYTES, CELL_SHIFT, Place, low_bits, register};
+pub use step::Step;

@@ -6,6 +6,7 @@ use sched_desc::tables::{Span, Tables};
 
 /// Bytes are tracked in cells of at most this many, one bit each.
 pub const CELL_BYTES: u32 = u64::BITS;
+pub const CELL_SHIFT: u32 = CELL_BYTES.trailing_zeros();
 
 /// The bytes that an operand touches.
 ///

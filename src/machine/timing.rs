@@ -2,17 +2,24 @@
 
 use sched_desc::tables::{Family, Tables, WidthOf};
 
-use crate::Instruction;
+use crate::ir::Instruction;
 
-/// `(latency, issue)`. `written_files` has a bit for each file among the listed destinations.
-#[inline]
+/// Both count cycles from the start of an instruction's issue.
+pub struct Timing {
+    /// Until its result may be read.
+    pub latency: i32,
+    /// Until the next instruction may issue.
+    pub issue: i32,
+}
+
+/// `written_files` has a bit for each file among the listed destinations.
 pub fn timing<O>(
     tables: &Tables,
     family: &Family,
     instruction: &Instruction<O>,
     dispatch_width: u16,
     written_files: u64,
-) -> (i32, i32) {
+) -> Timing {
     let width = match tables.width_of {
         WidthOf::Instruction => instruction.width,
         WidthOf::Dispatch => dispatch_width,
@@ -24,10 +31,11 @@ pub fn timing<O>(
     for variant in family.variants.iter() {
         if (variant.writes == 0 || variant.writes & written_files != 0)
             && variant.element_bytes.is_none_or(|bytes| bytes == instruction.element_bytes)
+            && variant.repeats.is_none_or(|repeats| repeats == instruction.repeats)
         {
             latency = variant.latency.as_ref().unwrap_or(latency);
             issue = variant.issue.as_ref().unwrap_or(issue);
         }
     }
-    (latency[column].into(), issue[column].into())
+    Timing { latency: latency[column].into(), issue: issue[column].into() }
 }

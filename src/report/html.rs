@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use html_escape::encode_quoted_attribute as escape;
 
+use super::labels::{shortened, tidy};
 use super::text::headline;
-use super::timeline::Row;
-use super::{BlockReport, shortened, tidy};
+use super::timeline::{BlockReport, Row};
 
 const ROW_HEIGHT: usize = 15;
 /// The left of a timeline holds the code, and the right the bars.

@@ -1,31 +1,16 @@
 //! Shows why a block takes the cycles that it does: as text, as a page, or as a graph.
 
+mod drawing;
+mod flow;
 mod graph;
 mod html;
+mod labels;
 mod text;
 mod timeline;
 
-pub use graph::{GraphFormat, graph};
+pub use drawing::GraphFormat;
+pub use flow::flow;
+pub use graph::graph;
 pub use html::page;
 pub use text::text;
-pub use timeline::{BlockReport, explain};
-
-/// One line, with no control characters.
-fn tidy(text: &str) -> String {
-    let visible = |c: char| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c };
-    text.split_whitespace().collect::<Vec<_>>().join(" ").chars().map(visible).collect()
-}
-
-fn shortened(text: &str, most: usize) -> String {
-    match text.char_indices().nth(most) {
-        Some((at, _)) => format!("{}…", &text[..at]),
-        None => text.to_owned(),
-    }
-}
-
-/// As `block 3, kernel/label`. Blocks count through the file, as `--blocks` does.
-fn block_title(number: usize, kernel: &str, block: &str) -> String {
-    let names: Vec<&str> = [kernel, block].into_iter().filter(|name| !name.is_empty()).collect();
-    let names = shortened(&tidy(&names.join("/")), 200);
-    format!("block {number}{}{names}", if names.is_empty() { "" } else { ", " })
-}
+pub use timeline::explain;

@@ -1,6 +1,6 @@
 //! The report as plain text.
 
-use super::BlockReport;
+use super::timeline::BlockReport;
 
 pub fn text(blocks: &[BlockReport<'_>]) -> String {
     blocks.iter().map(block).collect::<Vec<_>>().join("\n")

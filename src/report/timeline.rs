@@ -1,10 +1,17 @@
 //! Replays both orders of a block on the model, and notes what each stall waits for.
 
-use super::{block_title, shortened, tidy};
-use crate::graph::{Builder, Dependence, Graph};
-use crate::schedule::Clock;
-use crate::syntax::Listing;
-use crate::{Blocks, Error, KernelSchedule, Liveness, Schedule, Step};
+use super::labels::{block_title, shortened, tidy};
+use crate::analysis::ValueLiveness;
+use crate::effects::{Effects, LoweredBlock, Role};
+use crate::error::Error;
+use crate::formats::Listing;
+use crate::graph::{Builder, Dependence, Edge, Graph, NodeId};
+use crate::index::ById;
+use crate::ir::Step;
+use crate::model::bounds::Bounds;
+use crate::model::{Clock, Meter, Pressure, PressureModel, Problem};
+use crate::schedule::{KernelSchedule, Schedule};
+use crate::scratch::refill;
 
 /// One line of an order.
 pub struct Row {
@@ -68,41 +75,30 @@ pub fn explain<'a>(
 ) -> Result<Vec<BlockReport<'a>>, Error> {
     let listed = &listing.kernels[kernel];
     let tables = listed.machine.tables();
-    let liveness = (!listed.values.is_empty())
-        .then(|| Liveness::new(&listed.machine, &listed.kernel))
-        .transpose()?;
-    let mut builder = Builder::new(tables);
-    builder.explain();
+    let (effects, mut liveness) =
+        (Effects::of_kernel(tables, &listed.kernel)?, ValueLiveness::default());
+    liveness.solve(tables, &listed.kernel, &effects)?;
+    let (mut builder, mut pressure) = (Builder::explaining(tables), PressureModel::default());
     let mut reports = Vec::new();
     for (at, schedule) in result.blocks().iter().enumerate().filter(|(at, _)| is_wanted(first + at))
     {
-        builder.build(tables, listed.kernel.block(at)).map_err(|error| error.in_block(at))?;
-        let (graph, count) = (&builder.graph, listed.blocks[at].lines.len());
+        let block = effects.block(at);
+        let graph = builder.build(tables, &block).map_err(|error| error.in_block(at))?;
+        pressure.build(graph, &block, &liveness.boundary(at));
+        let count = block.instructions.len();
         let mut dependences = vec![Vec::new(); count];
-        let index = |node: u32| graph.node(node).instruction as usize;
-        builder
-            .reasons()
-            .iter()
-            .for_each(|edge| dependences[index(edge.to)].push(index(edge.from)));
-        let rows = |order: &[Step]| -> Result<Vec<Row>, Error> {
-            let mut rows = replay(listing, kernel, &builder, count, order);
-            if let Some(liveness) = &liveness {
-                let order: Vec<u32> =
-                    rows.iter().filter_map(|row| Some(row.instruction? as u32)).collect();
-                let real = rows.iter_mut().filter(|row| row.instruction.is_some());
-                real.zip(liveness.pressure_in_order(at, Some(&order))?)
-                    .for_each(|(row, it)| row.pressure = Some(it.registers()));
-            }
-            Ok(rows)
-        };
+        let index = |node: NodeId| graph.nodes[node].instruction as usize;
+        graph.reasons().iter().for_each(|edge| dependences[index(edge.to)].push(index(edge.from)));
+        let problem = Problem::new(tables, graph, &pressure);
+        let rows = |order: &[Step]| replay(listing, kernel, &problem, &block, order);
         reports.push(BlockReport {
             number: first + at,
             title: block_title(first + at, listed.name, listed.blocks[at].name),
             schedule,
             register_limit: result.registers(),
             code: (0..count).map(|index| tidy(listing.code(kernel, at, index))).collect(),
-            before: rows(&(0..count).map(Step::Instruction).collect::<Vec<_>>())?,
-            after: rows(schedule.order())?,
+            before: rows(&(0..count).map(Step::Instruction).collect::<Vec<_>>()),
+            after: rows(schedule.order()),
             dependences,
             critical_path: critical_path(graph),
         });
@@ -113,39 +109,43 @@ pub fn explain<'a>(
 fn replay(
     listing: &Listing<'_>,
     kernel: usize,
-    builder: &Builder,
-    count: usize,
+    problem: &Problem<'_>,
+    block: &LoweredBlock<'_>,
     order: &[Step],
 ) -> Vec<Row> {
-    let (tables, graph, reasons) =
-        (listing.kernels[kernel].machine.tables(), &builder.graph, builder.reasons());
-    let mut nodes = vec![None; count];
-    (0..)
-        .zip(&graph.nodes)
-        .for_each(|(at, node): (u32, _)| nodes[node.instruction as usize] = Some(at));
-    let (mut clock, mut starts, mut rows) = (Clock::default(), vec![0; graph.len()], Vec::new());
+    let (tables, graph, reasons) = (problem.tables, problem.graph, problem.graph.reasons());
+    let mut nodes = vec![None; block.instructions.len()];
+    graph.nodes.entries().for_each(|(at, node)| nodes[node.instruction as usize] = Some(at));
+    let (mut clock, mut meter, mut rows) = (Clock::default(), Meter::default(), Vec::new());
+    let mut starts: ById<NodeId, i32> = ById::default();
+    refill(&mut starts, graph.len(), 0);
+    meter.go_to_start(problem.pressure);
     for step in order {
         let instruction = if let Step::Instruction(index) = *step { Some(index) } else { None };
-        if graph.dummies.binary_search_by_key(&instruction, |dummy| Some(dummy.0 as usize)).is_ok()
-        {
+        if instruction.is_some_and(|index| block.instructions[index].role == Role::Dummy) {
             continue;
         }
         let at = instruction.and_then(|index| nodes[index]);
-        let node = at.map_or(&graph.filler, |at| graph.node(at));
+        let node = at.map_or(&graph.filler, |at| &graph.nodes[at]);
         let incoming = &reasons[reasons.partition_point(|edge| Some(edge.to) < at)..];
-        let arrival = |edge: &&Dependence| starts[edge.from as usize] + edge.delay;
+        let arrival = |edge: &&Dependence| starts[edge.from] + edge.delay;
         let last = incoming.iter().take_while(|edge| Some(edge.to) == at).max_by_key(arrival);
-        let start = clock.start(tables, graph, node, last.as_ref().map_or(0, arrival));
+        let free = clock.now;
+        let start = clock.advance(tables, graph, node, last.as_ref().map_or(0, arrival));
         let awaited = last.filter(|edge| arrival(edge) == start).map(|edge| {
             let what = edge.place.map_or(edge.kind.to_string(), |place| {
                 format!("{} ({})", listing.spell(kernel, &place), edge.kind)
             });
-            (graph.node(edge.from).instruction as usize, what)
+            (graph.nodes[edge.from].instruction as usize, what)
         });
         // With multiple issue, moving on to the next cycle is no stall.
-        let stall = start
-            - clock.now
-            - i32::from(start > clock.now && node.issue == 0 && !tables.units.is_empty());
+        let stall =
+            start - free - i32::from(start > free && node.issue == 0 && !tables.units.is_empty());
+        let levels = at
+            .filter(|_| problem.has_values())
+            .map_or(meter.levels, |at| meter.forward(problem.pressure, at));
+        let has_pressure = instruction.is_some() && !listing.kernels[kernel].values.is_empty();
+        let pressure = has_pressure.then(|| Pressure::new(tables, levels).registers());
         rows.push(Row {
             instruction,
             start,
@@ -153,32 +153,26 @@ fn replay(
             latency: node.drain,
             stall,
             awaited,
-            pressure: None,
+            pressure,
         });
-        clock.issue(tables, node, start);
-        at.inspect(|&at| starts[at as usize] = start);
+        at.inspect(|&at| starts[at] = start);
     }
     rows
 }
 
 fn critical_path(graph: &Graph) -> Vec<(usize, i32)> {
-    let mut heads = vec![0; graph.len()];
-    for link in &graph.links {
-        heads[link.to as usize] =
-            heads[link.to as usize].max(heads[link.from as usize] + link.delay);
-    }
-    let last =
-        (0..graph.len() as u32).max_by_key(|&node| heads[node as usize] + graph.node(node).drain);
-    let earlier = |&node: &u32| {
-        let is_tight = |edge: &crate::graph::Edge| {
-            heads[edge.node as usize] + edge.delay == heads[node as usize]
-        };
+    let mut bounds = Bounds::default();
+    bounds.find_heads(graph);
+    let heads = &bounds.heads;
+    let last = graph.nodes.ids().max_by_key(|&node| heads[node] + graph.nodes[node].drain);
+    let earlier = |&node: &NodeId| {
+        let is_tight = |edge: &Edge| heads[edge.node] + edge.delay == heads[node];
         graph.predecessors(node).find(is_tight).map(|edge| edge.node)
     };
-    let backwards: Vec<u32> = std::iter::successors(last, earlier).collect();
+    let backwards: Vec<NodeId> = std::iter::successors(last, earlier).collect();
     backwards
         .into_iter()
         .rev()
-        .map(|node| (graph.node(node).instruction as usize, heads[node as usize]))
+        .map(|node| (graph.nodes[node].instruction as usize, heads[node]))
         .collect()
 }

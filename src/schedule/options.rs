@@ -4,7 +4,10 @@ use std::ops::Range;
 
 use sched_desc::tables::Tables;
 
-use super::Pruning;
+use super::exact::{Pruning, Prunings};
+use crate::error::Error;
+use crate::ir::Place;
+use crate::model::{FILES, GENERAL};
 
 /// What to minimise before allocation. After it, only cycles are left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,7 +16,7 @@ use super::Pruning;
 pub enum Goal {
     /// Cycles, within the register limit.
     Latency,
-    /// The peak of live general registers.
+    /// The peak of live registers, the general ones first.
     Pressure,
 }
 
@@ -61,9 +64,11 @@ pub enum Strategy {
 pub struct Options {
     pub(crate) goal: Option<Goal>,
     pub(crate) effort: Effort,
-    /// A bit for each [`Pruning`] rule that is off.
-    pub(crate) disabled: u8,
-    pub(crate) registers: Option<u32>,
+    pub(crate) prunings: Prunings,
+    /// The limit of each allocatable file.
+    pub(crate) registers: [Option<u32>; FILES],
+    /// The highest file that was given a limit, which only a machine can tell to be wrong.
+    pub(crate) last_limited_file: u8,
     pub(crate) strategy: Option<Strategy>,
     /// The blocks of a kernel that may change.
     pub(crate) blocks: Option<Range<usize>>,
@@ -85,8 +90,25 @@ impl Options {
     ///
     /// The peak never exceeds the larger of this and the input's own peak.
     #[must_use]
-    pub fn registers(self, registers: u32) -> Self {
-        Self { registers: Some(registers), ..self }
+    pub fn registers(mut self, registers: u32) -> Self {
+        self.registers[GENERAL] = Some(registers);
+        self
+    }
+
+    /// As [`Self::registers`], for the file that holds `register`.
+    ///
+    /// ```
+    /// let options = gensched::Options::new().registers_in_file_of(gensched::machines::gen9::f(0), 1);
+    /// ```
+    #[must_use]
+    pub fn registers_in_file_of(mut self, register: Place, registers: u32) -> Self {
+        self.last_limited_file = self.last_limited_file.max(register.file);
+        self.registers
+            .iter_mut()
+            .skip(register.file.into())
+            .take(1)
+            .for_each(|it| *it = Some(registers));
+        self
     }
 
     /// How long to look. A chosen [`Strategy`] makes the same passes at any effort.
@@ -101,16 +123,17 @@ impl Options {
         Self { strategy: Some(strategy), ..self }
     }
 
-    /// Registers up to this cost nothing. For the lowest peak, none is free.
-    pub(crate) fn limit_in_bytes(&self, tables: &Tables, registers: u32) -> i32 {
-        match self.effective_goal() {
-            Goal::Latency => registers.saturating_mul(tables.files[0].bytes).min(1 << 30) as i32,
-            Goal::Pressure => 0,
+    pub(super) fn validate(&self, tables: &Tables) -> Result<(), Error> {
+        let file = tables.files.get(usize::from(self.last_limited_file));
+        match usize::from(self.last_limited_file) == GENERAL
+            || file.is_some_and(|it| it.allocatable > 0)
+        {
+            true => Ok(()),
+            false => Err(Error::general(format!(
+                "a limit names a file that {} does not allocate",
+                tables.name
+            ))),
         }
-    }
-
-    pub(crate) fn uses(&self, rule: Pruning) -> bool {
-        self.disabled & 1 << rule as u8 == 0
     }
 
     pub(crate) fn effective_goal(&self) -> Goal {
@@ -121,5 +144,5 @@ impl Options {
 
 /// Turns off one rule of the exact search.
 pub fn without(options: Options, rule: Pruning) -> Options {
-    Options { disabled: options.disabled | 1 << rule as u8, ..options }
+    Options { prunings: options.prunings.without(rule), ..options }
 }

@@ -7,6 +7,7 @@ impl Random {
     /// From 0 up to, but not including, `end`.
     #[inline]
     pub fn below(&mut self, end: usize) -> usize {
+        // Knuth's 64-bit linear congruential generator, of which the high half is the better.
         self.0 =
             self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         (((self.0 >> 32) * end as u64) >> 32) as usize

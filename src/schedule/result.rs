@@ -1,18 +1,7 @@
 //! What the caller gets back.
 
-use super::measure::FILLER;
-use crate::Pressure;
-use crate::analysis::pressure::highest;
-use crate::graph::Graph;
-
-/// One line of a scheduled block.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
-    /// The block's instruction at this index.
-    Instruction(usize),
-    /// The machine's filler instruction, which a hazard or an empty delay slot needs here.
-    Filler,
-}
+use crate::ir::Step;
+use crate::model::{Levels, Pressure};
 
 /// An order for one block, with its modelled cost.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -24,7 +13,10 @@ pub struct Schedule {
     pub(crate) optimal: bool,
     pub(crate) peak_before: Pressure,
     pub(crate) peak_after: Pressure,
+    pub(crate) peak_bound: Pressure,
     pub(crate) accumulator_pairs: Option<(u32, u32)>,
+    /// Whether the register limits may have cost cycles.
+    pub(crate) was_limited: bool,
 }
 
 impl Schedule {
@@ -65,26 +57,28 @@ impl Schedule {
         self.peak_after
     }
 
+    /// For each file, a peak that no order beats while the other files keep to their limits.
+    pub fn peak_bound(&self) -> Pressure {
+        self.peak_bound
+    }
+
     /// With [`Strategy::Accumulator`](crate::Strategy::Accumulator): how many results were directly
     /// before their only use, and how many are now.
     pub fn accumulator_pairs(&self) -> Option<(u32, u32)> {
         self.accumulator_pairs
     }
 
-    /// Takes a padded sequence of nodes, and puts back the instructions left out of the graph.
-    pub(crate) fn set_order(&mut self, graph: &Graph, dummies: &[(u32, u32)], sequence: &[u32]) {
-        let step = |&node: &u32| match node {
-            FILLER => Step::Filler,
-            _ => Step::Instruction(graph.node(node).instruction as usize),
+    /// The figures of a block that keeps its order, of which nothing is proved.
+    pub(super) fn start(&mut self, cycles: i32, peak: Pressure) {
+        let (order, cycles) = (std::mem::take(&mut self.order), cycles as u64);
+        *self = Self {
+            order,
+            cycles_before: cycles,
+            cycles_after: cycles,
+            peak_before: peak,
+            peak_after: peak,
+            ..Self::default()
         };
-        self.order.clear();
-        let mut done = 0;
-        for &(instruction, nodes_before) in dummies {
-            self.order.extend(sequence[done..nodes_before as usize].iter().map(step));
-            self.order.push(Step::Instruction(instruction as usize));
-            done = nodes_before as usize;
-        }
-        self.order.extend(sequence[done..].iter().map(step));
     }
 }
 
@@ -93,6 +87,10 @@ impl Schedule {
 pub struct KernelSchedule {
     pub(crate) blocks: Vec<Schedule>,
     pub(crate) registers: u32,
+    /// The same for every file, in bytes.
+    pub(crate) limits: Levels,
+    /// Whether a mode was chosen other than the smallest.
+    pub(crate) needs_larger_mode: bool,
 }
 
 impl KernelSchedule {
@@ -116,11 +114,11 @@ impl KernelSchedule {
         self.peak(Schedule::peak_after)
     }
 
-    fn peak(&self, of: fn(&Schedule) -> Pressure) -> Pressure {
-        let higher = |mut one: Pressure, other: Pressure| {
-            one.levels = highest(one.levels, other.levels);
-            one
-        };
-        self.blocks.iter().map(of).reduce(higher).unwrap_or_default()
+    pub(crate) fn peak(&self, of: fn(&Schedule) -> Pressure) -> Pressure {
+        self.blocks.iter().map(of).reduce(Pressure::max).unwrap_or_default()
+    }
+
+    pub(super) fn was_limited(&self) -> bool {
+        self.blocks.iter().any(|block| block.was_limited)
     }
 }

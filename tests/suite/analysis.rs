@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use gensched::__private::{Listing, Syntax};
+use gensched::__private::KERNEL_TEXT;
 use gensched::{Liveness, Place};
 use pretty_assertions::assert_eq;
 use proptest::prelude::{prop_assert_eq, proptest};
@@ -17,7 +17,7 @@ const VALUES: [Place; 3] = [Place::value(0, 64), Place::value(1, 64), Place::val
 
 fn analyse<T>(body: &str, ask: impl Fn(&Liveness<'_, gensched::Kernel>) -> T) -> T {
     let text = format!("{HEAD}{body}");
-    let listing = Listing::parse(&text, Syntax::Sched, None).unwrap();
+    let listing = KERNEL_TEXT.parse(&text, None).unwrap();
     ask(&Liveness::new(&listing.kernels[0].machine, &listing.kernels[0].kernel).unwrap())
 }
 
@@ -129,7 +129,7 @@ proptest! {
     #[test]
     fn pressure_and_interference_agree_with_point_by_point_liveness(kernel in virtual_kernel(5, 6)) {
         let text = virtual_text(&kernel);
-        let listing = Listing::parse(&text, Syntax::Sched, None).unwrap();
+        let listing = KERNEL_TEXT.parse(&text, None).unwrap();
         let liveness = Liveness::new(&listing.kernels[0].machine, &listing.kernels[0].kernel).unwrap();
         let Oracle { after, inputs } = oracle(&kernel);
         let mut pairs: BTreeSet<_> = inputs.iter().flat_map(|&a| inputs.iter().map(move |&b| (a, b))).collect();

@@ -1,6 +1,6 @@
 //! Scheduling with virtual registers.
 
-use gensched::__private::{Listing, Syntax};
+use gensched::__private::KERNEL_TEXT;
 use gensched::machines::gen9;
 use gensched::{Blocks, Goal, KernelSchedule, Liveness, Options, Scheduler, Strategy, check};
 use proptest::prelude::{prop_assert, prop_assert_eq, proptest};
@@ -38,7 +38,7 @@ fn declared(body: &str) -> String {
 
 /// The result, and the text that it gives.
 pub fn schedule_text(text: &str, options: &Options) -> (KernelSchedule, String) {
-    let listing = Listing::parse(text, Syntax::Sched, None).unwrap();
+    let listing = KERNEL_TEXT.parse(text, None).unwrap();
     let listed = &listing.kernels[0];
     let result = Scheduler::new(&listed.machine).schedule_kernel(&listed.kernel, options).unwrap();
     for (at, schedule) in result.blocks().iter().enumerate() {
@@ -197,7 +197,7 @@ proptest! {
                 prop_assert!(block.lower_bound() <= block.cycles_after());
                 prop_assert!(way != 6 || before.registers() > limit || block.cycles_after() <= block.cycles_before());
             }
-            let listing = Listing::parse(&scheduled, Syntax::Sched, None).unwrap();
+            let listing = KERNEL_TEXT.parse(&scheduled, None).unwrap();
             let liveness = Liveness::new(&listing.kernels[0].machine, &listing.kernels[0].kernel).unwrap();
             let traced = (0..kernel.len()).flat_map(|at| liveness.pressure(at).unwrap()).map(|it| it.registers());
             prop_assert!(traced.max().unwrap_or(0) <= after.registers());

@@ -52,7 +52,15 @@ fn an_unsupported_opcode_needs_no_timing_and_cannot_be_scheduled() {
 #[test]
 fn each_kind_of_fault_is_named() {
     let cases = [
-        ("format = 2", "reads format 1 only"),
+        ("format = 3", "reads formats 1 and 2"),
+        ("format = 2\nopcodes.MOV.traits = ['send']", "format 2 states this in `forms`"),
+        ("opcodes.MOV.forms = ['w:wide,r']", "unknown extent `wide`"),
+        ("opcodes.MOV.forms = ['w*,r']", "only the last operand"),
+        ("opcodes.MOV.forms = ['result,payload']", "two of `descriptor`"),
+        (
+            "modes.m = { registers = 8, threads = 1, limits = { acc = 1 } }",
+            "another allocatable file",
+        ),
         ("registers.r.count = 4000000000", "`count` times `bytes` must be"),
         ("registers.x = { count = 1, bytes = 4, class = 'flag' }", "duplicate class `flag`"),
         ("memory.m = { granule = 3 }", "`granule` must be a power of two"),

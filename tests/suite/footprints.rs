@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::process::Command;
 
-use gensched::__private::{Listing, Syntax, touched_bytes};
-use gensched::{Blocks, Instructions};
+use gensched::__private::touched_bytes;
+use gensched::Blocks;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::strategy::ValueTree;
@@ -75,16 +75,15 @@ fn assert_covered(name: &str, platform: &str, text: &str) {
     let register_bytes = if name == "xe-hpc" { 64 } else { 32 };
     // What the disassembler prints must be readable too.
     for text in [text, &printed] {
-        let listing = Listing::parse(text, Syntax::Intel, Some(&machine)).unwrap();
+        let listing = gensched::__private::INTEL.parse(text, Some(&machine)).unwrap();
         let kernel = &listing.kernels[0].kernel;
         let blocks = (0..kernel.block_count()).map(|index| kernel.block(index));
-        let ours: Vec<_> = blocks
-            .flat_map(|block| (0..block.instruction_count()).map(move |at| (block, at)))
-            .collect();
+        let ours: Vec<_> =
+            blocks.flat_map(|block| touched_bytes(&machine, block).unwrap()).collect();
         assert_eq!(ours.len(), theirs.len());
-        for ((block, index), (line, notes)) in ours.into_iter().zip(&theirs) {
+        for (bytes, (line, notes)) in ours.into_iter().zip(&theirs) {
             let covered: HashSet<_> =
-                touched_bytes(&machine, block, index).unwrap().into_iter().collect();
+                bytes.iter().map(|it| (it.file, it.offset, it.is_written)).collect();
             for (role, list) in notes.split('}').filter_map(|entry| entry.split_once(":{")) {
                 let role = role.trim_start_matches([',', ' ']);
                 // The assembler is wrong here: `csel` leaves its flag alone.
@@ -107,7 +106,10 @@ fn assert_covered(name: &str, platform: &str, text: &str) {
 
 #[test]
 fn compiler_output_is_covered() {
-    for (name, platform) in INTEL.into_iter().filter(|_| is_installed("iga64")) {
+    if !is_installed("iga64") {
+        return;
+    }
+    for (name, platform) in INTEL {
         for path in assembly_files(name) {
             assert_covered(name, platform, &std::fs::read_to_string(path).unwrap());
         }
@@ -166,7 +168,10 @@ fn random_instruction(is_xe: bool) -> impl Strategy<Value = String> {
 
 #[test]
 fn random_instructions_are_covered() {
-    for (name, platform) in INTEL.into_iter().filter(|_| is_installed("iga64")) {
+    if !is_installed("iga64") {
+        return;
+    }
+    for (name, platform) in INTEL {
         let mut runner = TestRunner::new(crate::random::seeded(1));
         let strategy = random_instruction(name.starts_with("xe"));
         let mut lines: Vec<_> =
@@ -191,7 +196,10 @@ fn random_instructions_are_covered() {
 
 #[test]
 fn every_opcode_that_the_assembler_lists_is_described() {
-    for (name, platform) in INTEL.into_iter().filter(|_| is_installed("iga64")) {
+    if !is_installed("iga64") {
+        return;
+    }
+    for (name, platform) in INTEL {
         let listed =
             Command::new("iga64").args([&format!("-p={platform}"), "-Xlist-ops"]).output().unwrap();
         let (listed, machine) = (String::from_utf8(listed.stdout).unwrap(), machine(name));

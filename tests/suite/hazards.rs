@@ -5,7 +5,7 @@
 //! never between the two; `A then B` are adjacent; `edge A B KIND DELAY` and `edges N` are in the
 //! graph. Legal orders are found twice: by the checker, and from the graph.
 
-use gensched::__private::{Listing, Syntax, dependences};
+use gensched::__private::{dependences, format_of_path};
 use gensched::{Blocks, Instructions, Options, check};
 
 use crate::support::{files_in, machine, orders, repository, schedule, steps};
@@ -31,9 +31,9 @@ fn run_cases(machine_name: &str) {
     let machine = machine(machine_name);
     for path in files_in(&repository(&format!("tests/hazards/{machine_name}"))) {
         let (name, text) = (path.display(), std::fs::read_to_string(&path).unwrap());
-        let syntax = Syntax::of_path(&path).unwrap();
-        let listing = Listing::parse(&text, syntax, Some(&machine))
-            .unwrap_or_else(|it| panic!("{name}:{it}"));
+        let syntax = format_of_path(&path).unwrap();
+        let listing =
+            syntax.parse(&text, Some(&machine)).unwrap_or_else(|it| panic!("{name}:{it}"));
         let kernel = &listing.kernels[0].kernel;
         let block = kernel.block(kernel.block_count() - 1);
         let count = block.instruction_count();

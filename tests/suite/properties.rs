@@ -66,9 +66,9 @@ proptest! {
         }
     }
 
-    /// A bypass that applies to nothing turns the builder's shortcut off.
+    /// A bypass that applies to nothing makes the builder keep every edge.
     #[test]
-    fn the_shortcut_changes_no_result(lines in lines(40)) {
+    fn leaving_out_implied_edges_changes_no_result(lines in lines(40)) {
         static GENERAL: std::sync::LazyLock<gensched::Machine> = std::sync::LazyLock::new(|| {
             gensched::Machine::from_toml("name = 'general'\nextends = 'gen7'\nbypasses.none.latency = 0").unwrap()
         });

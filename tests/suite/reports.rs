@@ -72,8 +72,8 @@ fn text_stays_text_in_json_and_dot() {
     let folder = hostile();
     folder.ok("schedule k.sched --stats s.json");
     assert_eq!(folder.json("s.json")["kernels"][0]["kernel"], HOSTILE_NAME);
-    if Command::new("dot").arg("-V").output().is_err() {
-        return assert!(!is_installed("dot"));
+    if !is_installed("dot") {
+        return;
     }
     folder.ok("graph k.sched -o k.dot");
     let drawn = Command::new("dot")

@@ -1,8 +1,9 @@
 //! Helpers that several test files share.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use gensched::__private::{Listing, Syntax};
+use gensched::__private::KERNEL_TEXT;
 use gensched::{Block, Blocks, Machine, Options, Schedule, Scheduler, Step, check};
 
 pub fn repository(path: &str) -> PathBuf {
@@ -30,8 +31,8 @@ pub fn kernel_text(body: &str) -> String {
 
 pub fn block(machine: &Machine, body: &str) -> Block {
     let text = kernel_text(body);
-    let listing = Listing::parse(&text, Syntax::Sched, Some(machine))
-        .unwrap_or_else(|it| panic!("{it}\n{text}"));
+    let listing =
+        KERNEL_TEXT.parse(&text, Some(machine)).unwrap_or_else(|it| panic!("{it}\n{text}"));
     listing.kernels[0].kernel.block(0).clone()
 }
 
@@ -73,7 +74,9 @@ pub fn is_installed(program: &str) -> bool {
     let found = std::process::Command::new(program).arg("--version").output().is_ok();
     assert!(found || std::env::var_os("CI").is_none(), "{program} is not installed");
     if !found {
-        eprintln!("skipped: {program} is not installed");
+        // The harness hides what `eprintln!` prints in a test that passes, but not this.
+        let test = std::thread::current().name().unwrap_or("a test").to_owned();
+        writeln!(std::io::stderr(), "SKIPPED {test}: {program} is not installed").unwrap();
     }
     found
 }

@@ -1,4 +1,4 @@
-//! What the assembly readers look up: operand forms, descriptor fields and message rules.
+//! What the assembly readers look up besides forms: descriptor fields and message rules.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -6,8 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::flatten::{Flattener, text, texts};
 use super::schema::{self, Name};
 use crate::tables::{
-    Access, Assembly, BitTest, Bits, Descriptor, Effect, Form, FormOperand, List, Message,
-    MessageRange, Number, Prologue, Workaround,
+    Assembly, BitTest, Bits, Descriptor, List, Message, MessageRange, Number, Prologue, Workaround,
 };
 
 impl Flattener<'_> {
@@ -43,6 +42,9 @@ impl Flattener<'_> {
             prologue,
             workarounds,
             returns_twice: texts(&assembly.returns_twice),
+            pc_relative: texts(&assembly.pc_relative),
+            linker_calls: texts(&assembly.linker_calls),
+            private_callees: texts(&assembly.private_callees),
             functions: numbers(&assembly.functions),
             spellings: numbers(&assembly.spellings),
             descriptor,
@@ -102,43 +104,23 @@ impl Flattener<'_> {
         let mut rules: Vec<(&Name, Message)> = Vec::new();
         for (name, rule) in &self.description.messages {
             let Some(rule) = self.message(name, rule) else { continue };
-            if let Some((other, _)) = rules.iter().find(|(_, other)| ambiguous(&rule, other)) {
+            // A child's rule beats its parent's, so that a parent can gain rules and break no child.
+            let file_of = |name: &Name| self.report.locate(name.span().start).0;
+            let rivals =
+                || rules.iter().enumerate().filter(|(_, (_, other))| ambiguous(&rule, other));
+            let beaten =
+                rivals().find(|(_, (other, _))| file_of(other) > file_of(name)).map(|it| it.0);
+            if let Some((_, (other, _))) =
+                rivals().find(|(_, (other, _))| file_of(other) == file_of(name))
+            {
                 let message =
                     format!("`{name}` and `{other}` test as many bits and can both match");
                 self.report.error(name.span(), message);
             }
-            rules.push((name, rule));
+            rules.insert(beaten.unwrap_or(rules.len()), (name, rule));
         }
         rules.sort_by_key(|(_, rule)| Reverse(tested_bits(rule)));
         self.tables.messages = rules.into_iter().map(|(_, rule)| rule).collect();
-    }
-
-    /// `"r2,r2 w=fcc0"`: a role and a register count for each operand, then implied registers.
-    pub fn form(&mut self, form: &Name) -> Option<Form> {
-        let mut operands = Vec::new();
-        let mut implied = Vec::new();
-        for word in form.split([',', ' ']).filter(|word| !word.is_empty()) {
-            let role = word.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or(word);
-            let (read, written) = (role.contains('r'), role.contains('w'));
-            let rest = &word[role.len()..];
-            let registers = if rest.is_empty() { Ok(1) } else { rest.parse::<u8>() };
-            match (role, rest.strip_prefix('='), registers) {
-                ("r" | "w", Some(register), _) => {
-                    let access = if read { Access::Read } else { Access::Write };
-                    let span = self.spelled_span(register, form)?;
-                    implied.push(Effect { span, access, late: false });
-                }
-                ("r" | "w" | "rw", None, Ok(registers @ 1..)) => {
-                    operands.push(FormOperand { read, written, registers });
-                }
-                _ => {
-                    let rule = "`r`, `w` or `rw` with an optional count, `r=REG` or `w=REG`";
-                    self.report.error(form.span(), format!("`{word}` is not {rule}"));
-                    return None;
-                }
-            }
-        }
-        Some(Form { operands: operands.into(), implied: implied.into() })
     }
 }
 

@@ -66,7 +66,8 @@ impl Flattener<'_> {
             (all.bypasses.keys().nth(256), "256 bypasses"),
             (all.opcodes.keys().nth(8192), "8,192 opcodes"),
             (all.adjacency.keys().nth(8), "8 adjacency rules"),
-            (all.modes.keys().nth(8), "8 modes"),
+            (all.modes.keys().nth(64), "64 modes"),
+            (all.extents.keys().nth(256), "256 extents"),
             (all.messages.keys().nth(256), "256 message rules"),
         ];
         for (name, limit) in first_beyond {

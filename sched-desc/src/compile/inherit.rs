@@ -7,10 +7,9 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::diagnostics::{Errors, Report};
-use super::{Source, module_name, tree};
+use super::{Source, module_name, tree, upgrade};
 
 const MAX_DEPTH: usize = 32;
-const FORMAT: &str = "1";
 /// Keys that speak of one file, not of its descendants.
 const NOT_INHERITED: [&str; 3] = ["name", "extends", "platforms"];
 
@@ -35,11 +34,11 @@ pub fn merged_tree<'a>(
 ) -> Option<DeTable<'a>> {
     let mut visited = vec![source];
     let mut names = Vec::new();
-    let mut chain = Vec::new();
+    let (mut chain, mut is_old) = (Vec::new(), Vec::new());
     loop {
         let child = *visited.last()?;
         let mut table = tree::parse(child, report)?;
-        check_format(&table, report)?;
+        is_old.push(format_of(&table, report)? == 1);
         let name = text_key(&table, "name").map(Spanned::into_inner).unwrap_or_default();
         let extends = text_key(&table, "extends");
         if !chain.is_empty() {
@@ -61,20 +60,22 @@ pub fn merged_tree<'a>(
         };
         visited.push(slot.get_or_init(|| parent));
     }
-    chain.into_iter().rev().reduce(|mut parent, child| {
+    let mut merged = chain.into_iter().rev().reduce(|mut parent, child| {
         overlay(&mut parent, child);
         parent
-    })
+    })?;
+    upgrade::upgrade(&mut merged, &is_old, report);
+    Some(merged)
 }
 
-fn check_format(table: &DeTable<'_>, report: &mut Report) -> Option<()> {
-    match table.get("format") {
-        Some(format) if format.get_ref().as_integer().is_none_or(|n| n.as_str() != FORMAT) => {
-            report.error(format.span(), format!("this release reads format {FORMAT} only"));
-            None
-        }
-        _ => Some(()),
+fn format_of(table: &DeTable<'_>, report: &mut Report) -> Option<u32> {
+    let Some(format) = table.get("format") else { return Some(1) };
+    let number = format.get_ref().as_integer().and_then(|number| number.as_str().parse().ok());
+    let known = number.filter(|number| (1..=2).contains(number));
+    if known.is_none() {
+        report.error(format.span(), "this release reads formats 1 and 2");
     }
+    known
 }
 
 fn find_parent(

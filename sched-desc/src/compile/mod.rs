@@ -1,14 +1,16 @@
-//! From TOML to tables: parse and inherit, check the keys, then flatten.
+//! From TOML to tables: parse, inherit and upgrade, check the keys, then flatten.
 
 mod assembly;
 mod diagnostics;
 mod flatten;
+mod forms;
 mod inherit;
 mod opcodes;
 mod registers;
 mod schema;
 mod timing;
 mod tree;
+mod upgrade;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};

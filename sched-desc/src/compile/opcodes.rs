@@ -4,10 +4,14 @@ use std::collections::HashMap;
 
 use super::flatten::{Flattener, text};
 use super::schema::{self, Name};
-use crate::tables::{Access, Effect, Opcode, Trait};
+use crate::tables::{Access, Barrier, Effect, Opcode, Trait};
 
 /// The lifetime marker, which every machine has.
 const KILL: &str = "kill";
+
+/// The traits that add no effect and tie no neighbour. Any other takes the engine's general way.
+const PLAIN_TRAITS: [Trait; 5] =
+    [Trait::Copy, Trait::Accumulates, Trait::Overruns, Trait::NotInSlot, Trait::Marker];
 
 /// `MUL_HI` and `mul.hi` are both `MulHi`.
 pub fn variant_name(opcode: &str) -> String {
@@ -28,6 +32,7 @@ impl Flattener<'_> {
             name: text(KILL),
             family: description.families.len() as u16,
             supported: true,
+            plain: true,
             traits: 1 << Trait::Marker as u32,
             ..Opcode::default()
         }];
@@ -103,7 +108,20 @@ impl Flattener<'_> {
         if effects.iter().any(|effect| effect.late) && !opcode.traits.contains(&Trait::DelaySlot) {
             self.report.error(name.span(), "`after_slot` needs the trait `delay-slot`");
         }
+        let forms = self.forms(&opcode.forms);
+        let roles = forms.iter().flat_map(|form| form.operands.iter());
+        let is_filler =
+            self.description.filler.iter().any(|it| it == name || opcode.aliases.contains(it));
         Opcode {
+            plain: effects.is_empty()
+                && opcode.barrier == Barrier::None
+                && opcode.traits.iter().all(|it| PLAIN_TRAITS.contains(it))
+                && !is_filler
+                && self.tables.bypasses.iter().all(|it| {
+                    it.source.is_none() || family.is_none_or(|own| !it.to.contains(&own))
+                }),
+            roles: roles.fold(0, |all, operand| all | 1 << operand.role as u16),
+            condition_flag: opcode.condition_flag,
             name: text(name),
             aliases: opcode.aliases.iter().map(|alias| text(alias)).collect(),
             family: family.unwrap_or(0),
@@ -112,7 +130,7 @@ impl Flattener<'_> {
             traits: opcode.traits.iter().fold(0, |all, one| all | 1 << *one as u32),
             effects: effects.into(),
             lane_elements: opcode.lane_elements,
-            forms: opcode.forms.iter().filter_map(|form| self.form(form)).collect(),
+            forms,
             ..Opcode::default()
         }
     }

@@ -32,7 +32,8 @@ impl Flattener<'_> {
             let guards_memory = self.spans_within(at, &file.guards_memory);
             let file = &mut self.tables.files.to_mut()[at];
             let special = file.null.is_some() || file.barrier != Barrier::None || file.indivisible;
-            file.plain = !special && guards_memory.is_empty();
+            file.plain_bytes =
+                if special || !guards_memory.is_empty() { 0 } else { file.total_bytes() };
             (file.reserved, file.guards_memory) = (reserved, guards_memory);
         }
         self.overlaps(registers.len());
@@ -59,6 +60,9 @@ impl Flattener<'_> {
         } else if file.allocatable > file.count || file.null.is_some_and(|at| at >= file.count) {
             self.report.error(name.span(), "`allocatable` and `null` must lie within `count`");
         }
+        if file.spill_cycles.is_some() && self.tables.files.is_empty() {
+            self.report.error(name.span(), "the general file has no `spill_cycles`");
+        }
         if file.allocatable > 0 && self.tables.files.len() >= MAX_ALLOCATABLE_FILES {
             let message = format!("at most {MAX_ALLOCATABLE_FILES} files may be allocatable");
             self.report.error(name.span(), message);
@@ -75,6 +79,7 @@ impl Flattener<'_> {
             count,
             bytes,
             allocatable: file.allocatable,
+            spill_cycles: file.spill_cycles,
             null: file.null,
             barrier: file.barrier,
             indivisible: file.indivisible,
@@ -147,8 +152,22 @@ impl Flattener<'_> {
                     format!("`registers` from 1 to {registers} and `threads` from 1 to 1024");
                 self.report.error(name.span(), format!("mode `{name}` needs {rule}"));
             }
-            let mode = Mode { registers: mode.registers, threads: mode.threads };
-            self.tables.modes.to_mut().push(mode);
+            let mut limits = [None; MAX_ALLOCATABLE_FILES];
+            limits[0] = Some(mode.registers);
+            for (key, &limit) in &mode.limits {
+                let others =
+                    self.tables.allocatable_files().enumerate().take(MAX_ALLOCATABLE_FILES).skip(1);
+                match others.into_iter().find(|(_, file)| file.name == **key && limit <= file.count)
+                {
+                    Some((at, _)) => limits[at] = Some(limit),
+                    None => {
+                        let rule =
+                            "the key of another allocatable file, with a limit within its `count`";
+                        self.report.error(key.span(), format!("expected {rule}"));
+                    }
+                }
+            }
+            self.tables.modes.to_mut().push(Mode { registers: limits, threads: mode.threads });
         }
         self.tables.modes.to_mut().sort_by_key(|mode| mode.registers);
     }

@@ -9,7 +9,7 @@ use std::ops::{Deref, Range};
 use serde::Deserialize;
 use serde::de::{self, SeqAccess, Visitor};
 
-use crate::tables::{Barrier, Syntax, Trait, WidthOf};
+use crate::tables::{Barrier, ConditionFlag, Factor, Syntax, Trait, WidthOf};
 
 pub type Name = At<String>;
 pub type Named<T> = BTreeMap<Name, T>;
@@ -29,7 +29,7 @@ sections! {
     #[derive(Default)]
     #[serde(default)]
     struct Description {
-        /// The version of this format: 1.
+        /// The version of this format: 2. A file that states none, or 1, is upgraded as it is read.
         #[allow(dead_code, reason = "checked before inheritance")]
         format: Option<u32>,
         /// The name in `machine NAME` and `--machine NAME`.
@@ -58,6 +58,8 @@ sections! {
         /// Exceptions to the latency from one family to another.
         bypasses: Named<Bypass>,
         opcodes: Named<Opcode>,
+        /// Sizes that an operand in `forms` may name.
+        extents: Named<Extent>,
         /// Pairs of instructions that need the filler between them.
         adjacency: Named<Adjacency>,
         /// Register counts that a kernel may run with.
@@ -85,10 +87,13 @@ sections! {
         count: u32,
         /// The size of one register.
         bytes: u32,
-        /// `general`, `flag`, `address`, `accumulator`, or a name of your own.
+        /// `general`, `flag`, `address`, `accumulator`, `program-counter`, or a name of your own.
         class: Option<Name>,
         /// How many registers an allocator hands out. With none, no virtual register lives here.
         allocatable: u32,
+        /// For a file that spills into general registers, as flags do: the cycles that each register
+        /// past the limit costs. Without it, the limit comes before any cycles.
+        spill_cycles: Option<u16>,
         /// Allocatable bytes that the back end keeps for itself.
         reserved: Vec<Name>,
         /// The register that reads as a constant and discards writes.
@@ -146,6 +151,8 @@ sections! {
         writes: Vec<Name>,
         /// Applies when the destination's elements have this size.
         element_bytes: Option<u8>,
+        /// Applies when a suffix such as `.8x4` gives this repeat count.
+        repeats: Option<u8>,
         latency: Option<At<Cycles>>,
         issue: Option<At<Cycles>>,
     }
@@ -186,8 +193,27 @@ sections! {
         after_slot: LateEffects,
         /// Its unnamed registers grow to hold this many elements a lane.
         lane_elements: u8,
-        /// GNU assembly: its operand lists, as `"r2,r2,w2"`.
+        /// Its operand lists in assembly, as `"r2,r2,w2"`. Default in Intel assembly: `"w,r,r*"`.
         forms: Vec<Name>,
+        condition_flag: ConditionFlag,
+    }
+
+    /// Bytes that an operand touches, where its text does not show them.
+    #[derive(Default)]
+    #[serde(default)]
+    struct Extent {
+        /// What is multiplied together to give the size.
+        factors: Vec<Factor>,
+        /// A further factor, applied last. Default 1.
+        times: Option<u16>,
+        /// Whether it runs from the start of the first register to the end of the last.
+        whole_registers: bool,
+        /// Whether the operand's region is ignored, and not touched as well.
+        replaces_region: bool,
+        /// Only for an operand in the register file of this class.
+        class: Option<Name>,
+        /// Only for an operand of one of these types.
+        types: Vec<String>,
     }
 
     #[derive(Default)]
@@ -216,6 +242,8 @@ sections! {
     struct Mode {
         /// General registers a thread.
         registers: u32,
+        /// The registers of other allocatable files, by their keys. Default: all.
+        limits: Named<u32>,
         /// Threads that share an execution unit.
         threads: u32,
     }
@@ -232,6 +260,12 @@ sections! {
         workarounds: Vec<Workaround>,
         /// Functions that may return twice. In a file that calls one, nothing crosses a call.
         returns_twice: Vec<String>,
+        /// Text in an operand that makes its value depend on the instruction's own address.
+        pc_relative: Vec<String>,
+        /// Text in an operand of a call that lets the linker rewrite the call and its slot.
+        linker_calls: Vec<String>,
+        /// Parts of the names of functions that do not keep the calling convention.
+        private_callees: Vec<String>,
         /// The numbers of the shared functions in an extended descriptor.
         functions: BTreeMap<String, u32>,
         /// The descriptor bits that words of the load/store syntax stand for.

@@ -128,6 +128,7 @@ impl Flattener<'_> {
         Variant {
             writes: files.fold(0, |files, span| files | 1 << span.file),
             element_bytes: variant.element_bytes,
+            repeats: variant.repeats,
             latency: own_latency,
             issue: own_issue,
         }

@@ -33,24 +33,28 @@ pub fn parse<'a>(source: &'a Source, report: &mut Report) -> Option<DeTable<'a>>
         report.error(base + span.start..base + span.end, message);
         sound &= duplicate;
     }
-    sound.then(|| shift_table(table.into_inner(), base))
+    sound.then(|| relocate(table.into_inner(), &|span| base + span.start..base + span.end))
 }
 
-fn moved<T>(item: Spanned<T>, base: usize) -> Spanned<T> {
-    Spanned::new(base + item.span().start..base + item.span().end, item.into_inner())
+type Relocation<'a> = &'a dyn Fn(Range<usize>) -> Range<usize>;
+
+/// Gives every key and value a new position.
+pub fn relocate<'a>(table: DeTable<'a>, to: Relocation<'_>) -> DeTable<'a> {
+    let entry = |(key, value): (Spanned<_>, _)| {
+        (Spanned::new(to(key.span()), key.into_inner()), relocate_value(value, to))
+    };
+    table.into_iter().map(entry).collect()
 }
 
-fn shift_table(table: DeTable<'_>, base: usize) -> DeTable<'_> {
-    table.into_iter().map(|(key, value)| (moved(key, base), shift(value, base))).collect()
-}
-
-fn shift(mut value: Spanned<DeValue<'_>>, base: usize) -> Spanned<DeValue<'_>> {
+fn relocate_value<'a>(mut value: Spanned<DeValue<'a>>, to: Relocation<'_>) -> Spanned<DeValue<'a>> {
     match value.get_mut() {
-        DeValue::Table(table) => *table = shift_table(std::mem::take(table), base),
-        DeValue::Array(items) => *items = items.iter().map(|v| shift(v.clone(), base)).collect(),
+        DeValue::Table(table) => *table = relocate(std::mem::take(table), to),
+        DeValue::Array(items) => {
+            *items = items.iter().map(|it| relocate_value(it.clone(), to)).collect()
+        }
         _ => {}
     }
-    moved(value, base)
+    Spanned::new(to(value.span()), value.into_inner())
 }
 
 /// Serde stops at the first fault, so each one is reported and cut out before the next try.

@@ -2,29 +2,33 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::graph::NONE;
-use crate::schedule::clock::Clock;
+use crate::graph::NodeId;
+use crate::index::ById;
+use crate::model::Clock;
 
-/// States kept for one set.
+crate::index::id!(StateId);
+
+/// The latest states of a set that a new one is compared with, which keeps each step short.
 const MOST_STATES: usize = 16;
 
 struct State {
     clock: Clock,
     /// Its range of `arrivals`.
     arrivals: std::ops::Range<usize>,
-    previous: u32,
+    previous: StateId,
 }
 
 #[derive(Default)]
 pub struct History {
     /// Sets go by a 128-bit hash, which makes a false match far less likely than a hardware fault.
-    latest: FxHashMap<u128, u32>,
-    states: Vec<State>,
+    latest: FxHashMap<u128, StateId>,
+    states: ById<StateId, State>,
     /// Nodes whose operands were still on their way, and when those arrive.
-    arrivals: Vec<(u32, i32)>,
+    arrivals: Vec<(NodeId, i32)>,
 }
 
-fn key(nodes: &[u32]) -> u128 {
+/// The same for any order of the nodes.
+fn key(nodes: &[NodeId]) -> u128 {
     let mix = |mut word: u64| {
         for _ in 0..2 {
             word = (word ^ word >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15);
@@ -33,7 +37,7 @@ fn key(nodes: &[u32]) -> u128 {
     };
     nodes
         .iter()
-        .map(|&node| 2 * u64::from(node) + 1)
+        .map(|&node| 2 * u64::from(node.0) + 1)
         .fold(0, |key, word| key ^ mix(word) << 64 ^ mix(word + 1))
 }
 
@@ -45,25 +49,25 @@ impl History {
     }
 
     /// Adds the set, and returns whether it was there.
-    pub fn has_seen(&mut self, nodes: &[u32]) -> bool {
-        self.latest.insert(key(nodes), NONE).is_some()
+    pub fn has_seen(&mut self, nodes: &[NodeId]) -> bool {
+        self.latest.insert(key(nodes), StateId::NONE).is_some()
     }
 
     /// Whether the set was reached before with nothing later than now; if not, adds this state.
     ///
-    /// A stored state says nothing of its cost: it counts only while its own results arrive before
-    /// `best`, since otherwise it may have failed for what its prefix did.
+    /// An earlier state counts only if its own results arrive before `best`. Otherwise the search
+    /// from it may have failed because of those, and not because of the nodes that remain.
     pub fn has_better(
         &mut self,
-        nodes: &[u32],
+        nodes: &[NodeId],
         clock: &Clock,
-        heads: &[i32],
+        heads: &ById<NodeId, i32>,
         best: i32,
-        arrivals: &[(u32, i32)],
+        arrivals: &[(NodeId, i32)],
     ) -> bool {
-        let latest = self.latest.entry(key(nodes)).or_insert(NONE);
-        let earlier = std::iter::successors(self.states.get(*latest as usize), |state| {
-            self.states.get(state.previous as usize)
+        let latest = self.latest.entry(key(nodes)).or_insert(StateId::NONE);
+        let earlier = std::iter::successors(self.states.get(*latest), |state| {
+            self.states.get(state.previous)
         });
         let is_as_good = |state: &State| {
             let old = &state.clock;
@@ -71,14 +75,14 @@ impl History {
                 && old.units.iter().zip(&clock.units).all(|(&old, &new)| old <= new.max(clock.now))
                 && self.arrivals[state.arrivals.clone()]
                     .iter()
-                    .all(|&(node, ready)| ready <= heads[node as usize])
+                    .all(|&(node, ready)| ready <= heads[node])
         };
         if earlier.take(MOST_STATES).any(is_as_good) {
             return true;
         }
         let start = self.arrivals.len();
         self.arrivals.extend(arrivals);
-        let previous = std::mem::replace(latest, self.states.len() as u32);
+        let previous = std::mem::replace(latest, self.states.next_id());
         self.states.push(State { clock: *clock, arrivals: start..self.arrivals.len(), previous });
         false
     }

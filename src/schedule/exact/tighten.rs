@@ -1,65 +1,66 @@
 //! Raises heads and tails past the longest paths (Rim and Jain; Langevin and Cerny): a node
 //! cannot issue until its ancestors have, one at a time, and likewise for its descendants.
 
-use super::Exact;
-use crate::graph::Graph;
-use crate::schedule::bound::{Bounds, Job};
-use crate::schedule::list::{DOWN, UP, for_each_onward};
+use crate::graph::{DOWN, Graph, NodeId, UP};
+use crate::index::{ById, Id};
+use crate::model::bounds::{Bounds, Job};
 use crate::scratch::refill;
 
 const UNREACHED: i32 = -1;
 
-impl Exact {
-    /// Needs the heads and tails. Returns the bound that the new ones give.
-    pub(super) fn tighten(&mut self, graph: &Graph, bounds: &mut Bounds) -> i32 {
-        // Any subset of the relatives gives a valid bound, so the budget limits how far to look.
-        let reach = self.steps as usize / (2 * graph.len() + 1);
+#[derive(Default)]
+pub struct Tighten {
+    /// The longest path between the node in hand and each of its relatives.
+    distances: ById<NodeId, i32>,
+}
+
+impl Tighten {
+    /// Returns the bound that the new heads and tails give.
+    pub fn run(&mut self, graph: &Graph, bounds: &mut Bounds, steps: i64) -> i32 {
+        debug_assert!(!graph.narrowed && bounds.heads.len() == graph.len());
+        // Any subset of the relatives gives a valid bound, so the steps limit how far to look.
+        let reach = steps as usize / (2 * graph.len() + 1);
         refill(&mut self.distances, graph.len(), UNREACHED);
-        (0..graph.len())
-            .rev()
-            .for_each(|node| self.tighten_one::<DOWN>(graph, bounds, node, reach));
-        (0..graph.len()).for_each(|node| self.tighten_one::<UP>(graph, bounds, node, reach));
+        graph.nodes.ids().rev().for_each(|node| self.raise::<DOWN>(graph, bounds, node, reach));
+        graph.nodes.ids().for_each(|node| self.raise::<UP>(graph, bounds, node, reach));
         bounds.relaxed(graph)
     }
 
-    fn tighten_one<const IS_UP: bool>(
+    /// Looking up it raises the node's head, and looking down its tail.
+    fn raise<const IS_UP: bool>(
         &mut self,
         graph: &Graph,
         bounds: &mut Bounds,
-        node: usize,
+        node: NodeId,
         reach: usize,
     ) {
         let Bounds { heads, tails, relaxation } = bounds;
         let (times, distances) = (if IS_UP { heads } else { tails }, &mut self.distances);
-        let window = if IS_UP {
-            node.saturating_sub(reach)..node + 1
-        } else {
-            node..graph.len().min(node + reach + 1)
+        let centre = node.index();
+        let window = match IS_UP {
+            true => centre.saturating_sub(reach)..centre + 1,
+            false => centre..graph.len().min(centre + reach + 1),
         };
         let mut time = times[node];
-        for_each_onward::<IS_UP>(graph, node as u32, |edge| {
-            time = time.max(times[edge.node as usize] + edge.delay)
-        });
+        graph.for_each_onward::<IS_UP>(node, |edge| time = time.max(times[edge.node] + edge.delay));
         distances[node] = 0;
         for step in 0..window.len() {
-            let at = if IS_UP { node - step } else { node + step };
+            let at = NodeId::at(if IS_UP { centre - step } else { centre + step });
             let distance = distances[at];
-            for_each_onward::<IS_UP>(graph, at as u32, |edge| {
-                if distance != UNREACHED && window.contains(&(edge.node as usize)) {
-                    distances[edge.node as usize] =
-                        distances[edge.node as usize].max(distance + edge.delay);
+            graph.for_each_onward::<IS_UP>(at, |edge| {
+                if distance != UNREACHED && window.contains(&edge.node.index()) {
+                    distances[edge.node] = distances[edge.node].max(distance + edge.delay);
                 }
             });
         }
-        let relatives =
-            window.clone().filter(|&at| distances[at] != UNREACHED && (!IS_UP || at != node));
-        let jobs = relatives.map(|at| {
+        let is_relative = |&at: &NodeId| distances[at] != UNREACHED && (!IS_UP || at != node);
+        let jobs = window.clone().map(NodeId::at).filter(is_relative).map(|at| {
             let (head, tail) =
                 if IS_UP { (times[at], distances[at]) } else { (distances[at], times[at]) };
             let length = graph.nodes[at].issue;
             Job { head, length, tail: tail.max(length) }
         });
         times[node] = time.max(relaxation.finish(jobs));
-        distances[window].fill(UNREACHED);
+        distances.as_mut_slice()[window].fill(UNREACHED);
     }
 }

@@ -1,0 +1,100 @@
+//! What a block needs to know of the values that cross its edges.
+
+use sched_desc::tables::Tables;
+
+use crate::effects::{LoweredBlock, validate};
+use crate::error::Error;
+use crate::ir::{CELL_SHIFT, Place};
+use crate::limits;
+use crate::model::Levels;
+use crate::scratch::assign;
+
+/// One fact about a value at the edges of a block. A value may have several.
+#[derive(Clone, Copy, Default)]
+pub struct Crossing {
+    /// Bytes of `cell`.
+    pub live_out: u64,
+    /// The caller's number.
+    pub value: u32,
+    pub cell: u16,
+    pub written_on_entry: bool,
+    pub is_live_in: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Boundary<'a> {
+    /// Live throughout, and not mentioned.
+    pub through: Levels,
+    pub crossings: &'a [Crossing],
+    /// Whether a value that the block reads before any write is taken to be live in.
+    pub assumes_inputs: bool,
+}
+
+/// Counts a value among those that pass through a block.
+pub fn pass_through(through: &mut Levels, file: u8, bytes: u16) -> Result<(), Error> {
+    let level = &mut through[usize::from(file)];
+    *level += i32::from(bytes);
+    match *level < limits::LIVE_BYTES {
+        true => Ok(()),
+        false => Err(Error::general(format!(
+            "fewer than {} bytes may be live at once",
+            limits::LIVE_BYTES
+        ))),
+    }
+}
+
+/// A boundary from the caller's own live sets.
+#[derive(Default)]
+pub struct StatedBoundary {
+    crossings: Vec<Crossing>,
+    /// The values that are live out, by number, and whether the block mentions each.
+    leaving: Vec<(Place, bool)>,
+}
+
+impl StatedBoundary {
+    pub fn read(
+        &mut self,
+        tables: &Tables,
+        block: &LoweredBlock<'_>,
+        live_in: &[Place],
+        live_out: &[Place],
+    ) -> Result<Boundary<'_>, Error> {
+        let [live_in, live_out] =
+            [live_in, live_out].map(|places| places.iter().filter(|it| it.is_virtual));
+        for place in live_in.clone().chain(live_out.clone()) {
+            validate(tables, place)
+                .map_err(|cause| Error::general(format!("among the live values, {cause}")))?;
+        }
+        let entering = |place: &Place| Crossing {
+            value: place.value,
+            written_on_entry: true,
+            ..Crossing::default()
+        };
+        assign(&mut self.crossings, live_in.map(entering));
+        for place in live_out.clone() {
+            place.for_each_cell(CELL_SHIFT, |cell, live_out| {
+                self.crossings.push(Crossing {
+                    value: place.value,
+                    cell: cell as u16,
+                    live_out,
+                    ..Crossing::default()
+                });
+            });
+        }
+        assign(&mut self.leaving, live_out.map(|place| (*place, false)));
+        self.leaving.sort_unstable_by_key(|(place, _)| place.value);
+        self.leaving.dedup_by_key(|(place, _)| place.value);
+        for effect in block.code().flat_map(|(_, lowered)| block.value_effects(lowered)) {
+            if let Ok(at) =
+                self.leaving.binary_search_by_key(&effect.place.value, |(place, _)| place.value)
+            {
+                self.leaving[at].1 = true;
+            }
+        }
+        let mut through = Levels::default();
+        for (place, _) in self.leaving.iter().filter(|(_, is_mentioned)| !is_mentioned) {
+            pass_through(&mut through, place.file, place.value_bytes)?;
+        }
+        Ok(Boundary { through, crossings: &self.crossings, assumes_inputs: false })
+    }
+}

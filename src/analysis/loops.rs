@@ -1,0 +1,82 @@
+//! How many loops lie around each block (after Havlak).
+//!
+//! A loop's header is the block of it that a depth-first walk reaches first. Inner loops are found
+//! first, and each then stands as one block. Edges that enter a loop past its header are handed on
+//! to the header, so code with such jumps gets a depth too.
+
+use super::flow::{BlockId, Flow};
+use crate::index::ById;
+use crate::scratch::{assign, refill};
+
+/// Further side entries of one loop are dropped, which keeps the work linear.
+const MOST_SIDE_ENTRIES: usize = 64;
+
+pub fn loop_depths(flow: &Flow) -> ById<BlockId, u32> {
+    let count = flow.postorder.len();
+    let mut finish: ById<BlockId, usize> = ById::default();
+    refill(&mut finish, count, 0);
+    flow.postorder.iter().enumerate().for_each(|(at, &block)| finish[block] = at);
+    let first_below = first_descendants(flow, &finish);
+    let is_below =
+        |block: BlockId, top: BlockId| (first_below[top]..=finish[top]).contains(&finish[block]);
+
+    // For each block, the header of the innermost loop around it, not counting one that it heads.
+    let mut enclosing: ById<BlockId, Option<BlockId>> = ById::default();
+    let (mut stands_for, mut depths) =
+        (ById::<BlockId, BlockId>::default(), ById::<BlockId, u32>::default());
+    let mut side_entries: ById<BlockId, Vec<BlockId>> = ById::default();
+    refill(&mut enclosing, count, None);
+    refill(&mut depths, count, 0);
+    refill(&mut side_entries, count, Vec::new());
+    assign(&mut stands_for, finish.ids());
+    for &header in &flow.postorder {
+        let mut work: Vec<_> = flow
+            .predecessors
+            .get(header)
+            .iter()
+            .copied()
+            .filter(|&it| is_below(it, header))
+            .collect();
+        depths[header] = u32::from(!work.is_empty());
+        while let Some(block) = work.pop() {
+            let member = outermost(&mut stands_for, block);
+            if member == header {
+                continue;
+            } else if !is_below(member, header) {
+                if side_entries[header].len() < MOST_SIDE_ENTRIES {
+                    side_entries[header].push(member);
+                }
+                continue;
+            }
+            (enclosing[member], stands_for[member]) = (Some(header), header);
+            work.extend(flow.predecessors.get(member));
+            work.append(&mut side_entries[member]);
+        }
+    }
+    for &block in flow.postorder.iter().rev() {
+        depths[block] += enclosing[block].map_or(0, |header| depths[header]);
+    }
+    depths
+}
+
+/// In postorder, the blocks that the walk reached from a block come directly before it. This is
+/// where they start.
+fn first_descendants(flow: &Flow, finish: &ById<BlockId, usize>) -> ById<BlockId, usize> {
+    let mut first = ById::default();
+    assign(&mut first, finish.iter().copied());
+    for &block in &flow.postorder {
+        if let Some(parent) = flow.parents[block] {
+            first[parent] = usize::min(first[parent], first[block]);
+        }
+    }
+    first
+}
+
+/// The header of the outermost loop found so far around `block`, or else itself.
+fn outermost(stands_for: &mut ById<BlockId, BlockId>, mut block: BlockId) -> BlockId {
+    while stands_for[block] != block {
+        stands_for[block] = stands_for[stands_for[block]];
+        block = stands_for[block];
+    }
+    block
+}

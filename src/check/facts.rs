@@ -1,0 +1,78 @@
+//! What the checker knows of a block.
+
+use sched_desc::tables::{Opcode, Tables};
+
+use crate::effects::{Effect, Lowered, LoweredBlock, Role};
+use crate::error::{Error, Fault};
+use crate::ir::{Place, Step};
+use crate::machine::{Timing, timing};
+
+pub struct Fact<'a> {
+    pub lowered: &'a Lowered,
+    pub opcode: &'a Opcode,
+    pub effects: &'a [Effect],
+    pub is_spare: bool,
+    pub issue: i32,
+    /// The cycles that its result takes, if the hardware does not wait for it.
+    pub unguarded_latency: Option<i32>,
+}
+
+pub struct Facts<'a> {
+    pub tables: &'a Tables,
+    pub block: LoweredBlock<'a>,
+    pub instructions: Vec<Fact<'a>>,
+}
+
+impl<'a> Facts<'a> {
+    pub fn new(tables: &'a Tables, block: LoweredBlock<'a>) -> Self {
+        let fact = |lowered: &'a Lowered| {
+            let opcode = lowered.opcode(tables);
+            let family = &tables.families[usize::from(opcode.family)];
+            let Timing { latency, issue } = timing(
+                tables,
+                family,
+                &lowered.instruction,
+                block.dispatch_width,
+                lowered.written_files,
+            );
+            let (effects, is_spare) =
+                (block.effects_of(lowered), lowered.role == Role::SpareFiller);
+            Fact {
+                lowered,
+                opcode,
+                effects,
+                is_spare,
+                issue,
+                unguarded_latency: (!family.interlocked).then_some(latency),
+            }
+        };
+        Self { tables, block, instructions: block.instructions.iter().map(fact).collect() }
+    }
+
+    /// `None` for a filler, new or old.
+    pub fn index(&self, step: Step) -> Option<usize> {
+        match step {
+            Step::Instruction(index) if !self.instructions[index].is_spare => Some(index),
+            _ => None,
+        }
+    }
+
+    pub fn opcode(&self, step: Step) -> Option<&'a Opcode> {
+        self.index(step).map(|index| self.instructions[index].opcode)
+    }
+}
+
+pub fn misplaced(moved: usize, relation: &'static str, other: usize, reason: &str) -> Error {
+    misplaced_over(moved, relation, other, reason, None)
+}
+
+/// `shared` is a part of a value, which only a listing can name.
+pub fn misplaced_over(
+    moved: usize,
+    relation: &'static str,
+    other: usize,
+    reason: &str,
+    shared: Option<Place>,
+) -> Error {
+    Error::new(Fault::Order { moved, relation, other, reason: reason.into(), shared })
+}

@@ -1,0 +1,75 @@
+//! Is this order a legal one for that block?
+//!
+//! It replays the new order and keeps, for every byte, the latest instruction of the *old* order
+//! that has read, written or clobbered it so far. An instruction that meets a conflicting one from
+//! later in the old order has been overtaken. If none does, every read sees the write that it saw
+//! before, and every byte ends as it did.
+//!
+//! It never sees the dependence graph. It does read the same description as the scheduler, so it
+//! cannot find an effect that the description leaves out.
+
+use sched_desc::tables::Trait;
+
+use super::facts::Facts;
+use super::{bytes, layout};
+use crate::effects::{Effects, Role};
+use crate::error::Error;
+use crate::ir::{Instructions, Step};
+use crate::machine::Machine;
+
+/// Confirms that `order` does what `block` does.
+///
+/// It covers registers and memory byte by byte, barriers, groups, delay slots and the fillers that
+/// hazards need. The error names both instructions, and the bytes that they share.
+///
+/// ```
+/// use gensched::{Step, block, check, machines::gen7};
+///
+/// let block = block! { gen7; r2 = MOV(8) r1; r3 = MOV(8) r2[4:8]; };
+/// let error = check(&gen7::MACHINE, &block, &[1, 0].map(Step::Instruction)).unwrap_err();
+/// assert_eq!(error.to_string(), "instruction 1 moved above instruction 0: both use r2[4:8]");
+/// ```
+pub fn check<B: Instructions>(
+    machine: &Machine<B::Opcode>,
+    block: &B,
+    order: &[Step],
+) -> Result<(), Error> {
+    let tables = machine.tables();
+    let mut effects = Effects::default();
+    let facts = Facts::new(tables, effects.lower_block(tables, block)?);
+    check_each_once(&facts, order)?;
+    let emits_code =
+        |step: &&Step| facts.opcode(**step).is_none_or(|opcode| !opcode.is(Trait::Dummy));
+    let order: Vec<Step> = order.iter().filter(emits_code).copied().collect();
+    let events = layout::events(&facts, &order)?;
+    layout::check_barriers(&facts, &events)?;
+    bytes::replay(&facts, &events)?;
+    layout::check_groups(&facts, &order)?;
+    layout::check_neighbours(&facts, &order)
+}
+
+fn check_each_once(facts: &Facts<'_>, order: &[Step]) -> Result<(), Error> {
+    let mut seen = vec![false; facts.block.instructions.len()];
+    for step in order {
+        match *step {
+            Step::Filler if facts.tables.filler.is_none() => {
+                return Err(Error::general("this machine has no filler instruction"));
+            }
+            Step::Filler => {}
+            Step::Instruction(index) => match seen.get_mut(index) {
+                None => {
+                    return Err(Error::general(format!("the block has no instruction {index}")));
+                }
+                Some(true) => return Err(Error::at_instruction(index, "it appears twice")),
+                Some(seen) => *seen = true,
+            },
+        }
+    }
+    let missing = seen
+        .iter()
+        .zip(facts.block.instructions)
+        .position(|(seen, it)| !seen && it.role != Role::SpareFiller);
+    missing.map_or(Ok(()), |index| {
+        Err(Error::at_instruction(index, "it is missing from the new order"))
+    })
+}

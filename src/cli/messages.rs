@@ -1,0 +1,30 @@
+//! What goes to standard error.
+
+use std::io::Write;
+use std::path::Path;
+
+use crate::error::Error;
+
+/// A message for standard error, after which the exit status is 1.
+pub struct Failure(pub String);
+
+impl Failure {
+    pub fn at(path: &Path, cause: impl std::fmt::Display) -> Self {
+        Self(format!("error: {}: {cause}", path.display()))
+    }
+
+    pub fn in_file(path: &Path, error: &Error) -> Self {
+        let separator = if error.position().is_some() { "" } else { " " };
+        Self(format!("error: {}:{separator}{error}", path.display()))
+    }
+}
+
+/// Errors in a description come with their own prefixes; an unreadable one does not.
+pub fn description_failure(errors: impl std::fmt::Display) -> Failure {
+    Failure(format!("error: {}", errors.to_string().trim_start_matches("error: ")))
+}
+
+/// A closed standard error is no reason to stop.
+pub fn tell(message: &str) {
+    let _ = writeln!(std::io::stderr(), "{message}");
+}

@@ -1,0 +1,137 @@
+//! What an instruction is lowered to.
+
+use std::ops::Range;
+
+use sched_desc::tables::{Access, Barrier, Opcode, Tables};
+
+use crate::ir::{Instruction, Place};
+use crate::machine::AnyOpcode;
+
+/// One access to one place.
+#[derive(Clone, Copy)]
+pub struct Effect {
+    /// In a memory space it counts granules, not bytes.
+    pub place: Place,
+    pub access: Access,
+    /// A write that surely replaces all of `place`, in the lanes that run. Any other may leave old
+    /// bytes: it is predicated, or `place` is only an upper bound.
+    pub is_sure: bool,
+    /// Only the lanes that run take part, each with bytes of its own. Where that is not known, a
+    /// write counts as masked and a read does not.
+    pub is_masked: bool,
+    /// Happens after the delay slot.
+    pub is_late: bool,
+    /// Its position among the listed sources, where a bypass asks for it.
+    pub source: u8,
+    /// Its position among all listed operands, by which a listing finds it in the text.
+    pub operand: u16,
+}
+
+impl Effect {
+    /// The `operand` of an effect that no operand names.
+    pub const HIDDEN: u16 = u16::MAX;
+
+    /// A clobber does too.
+    #[inline(always)]
+    pub fn writes(&self) -> bool {
+        self.access >= Access::Write
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Code,
+    /// Emits no code, and orders nothing.
+    Dummy,
+    /// A filler that is there only for a hazard or an empty delay slot. It is dropped, and made
+    /// again where the new order needs one.
+    SpareFiller,
+}
+
+/// An instruction, and what follows from all its operands together.
+#[derive(Clone)]
+pub struct Lowered {
+    pub instruction: Instruction<AnyOpcode>,
+    pub role: Role,
+    pub barrier: Barrier,
+    /// A bit for each adjacency rule that it comes first in. None applies before allocation.
+    pub leads: u8,
+    /// A bit for each file among the listed destinations.
+    pub written_files: u64,
+    pub(super) effects: Range<u32>,
+}
+
+impl Lowered {
+    #[inline(always)]
+    pub fn opcode<'m>(&self, tables: &'m Tables) -> &'m Opcode {
+        &tables.opcodes[usize::from(self.instruction.opcode.index)]
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct LoweredBlock<'a> {
+    /// One for each of the caller's instructions.
+    pub instructions: &'a [Lowered],
+    pub dispatch_width: u16,
+    pub(super) effects: &'a [Effect],
+}
+
+impl<'a> LoweredBlock<'a> {
+    /// Register reads, register writes, memory reads and memory writes, in that order: a read sees
+    /// what was there before the instruction.
+    #[inline(always)]
+    pub fn effects_of(&self, lowered: &Lowered) -> &'a [Effect] {
+        &self.effects[lowered.effects.start as usize..lowered.effects.end as usize]
+    }
+
+    #[inline(always)]
+    pub fn effects_at(&self, index: usize) -> &'a [Effect] {
+        self.effects_of(&self.instructions[index])
+    }
+
+    /// A bit for each adjacency rule that instruction `index` would break as the second.
+    pub fn follows(&self, tables: &Tables, index: usize) -> u8 {
+        let lowered = &self.instructions[index];
+        let is_result = |it: &&Effect| {
+            it.access == Access::Write && it.operand != Effect::HIDDEN && !it.place.is_virtual
+        };
+        let reach = |Effect { place, .. }: &Effect| {
+            let file = &tables.files[usize::from(place.file)];
+            if file.memory { 0 } else { place.start % file.bytes + place.end - place.start }
+        };
+        let widest =
+            self.effects_of(lowered).iter().filter(is_result).map(reach).max().unwrap_or(0);
+        // A filler that is kept must not be taken for one that a rule put there.
+        let is_filler = tables.filler == Some(lowered.instruction.opcode.index);
+        let rules = (0..)
+            .zip(tables.adjacency_bytes.iter())
+            .filter(|(_, bytes)| is_filler || widest >= **bytes);
+        rules.fold(0, |all, (rule, _): (u8, _)| all | 1 << rule) & lowered.opcode(tables).follows
+    }
+
+    /// As [`Self::follows`], for the first instruction after a label. There a filler parts any pair.
+    pub fn follows_across_label(&self, tables: &Tables, index: usize) -> u8 {
+        let is_filler = tables.filler == Some(self.instructions[index].instruction.opcode.index);
+        if is_filler { 0 } else { self.follows(tables, index) }
+    }
+
+    pub fn effect_count(&self) -> usize {
+        let ends = self.instructions.first().zip(self.instructions.last());
+        ends.map_or(0, |(first, last)| (last.effects.end - first.effects.start) as usize)
+    }
+
+    /// The instructions that the graph holds, with their indices.
+    #[inline(always)]
+    pub fn code(&self) -> impl DoubleEndedIterator<Item = (usize, &'a Lowered)> + Clone + use<'a> {
+        self.instructions.iter().enumerate().filter(|(_, lowered)| lowered.role == Role::Code)
+    }
+
+    /// The effects on virtual registers.
+    #[inline(always)]
+    pub fn value_effects(
+        &self,
+        lowered: &Lowered,
+    ) -> impl DoubleEndedIterator<Item = &'a Effect> + Clone + use<'a> {
+        self.effects_of(lowered).iter().filter(|effect| effect.place.is_virtual)
+    }
+}

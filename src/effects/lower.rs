@@ -1,0 +1,317 @@
+//! Lowers blocks into one flat array of effects.
+
+use sched_desc::tables::{Access, Barrier, Opcode, Span, Tables, Trait};
+
+use super::effect::{Effect, Lowered, LoweredBlock, Role};
+use super::implied;
+use super::validate::{supported, validate};
+use crate::error::Error;
+use crate::ir::{Block, Blocks, Instruction, Instructions, Masking, Operand, Place};
+use crate::limits;
+use crate::machine::{AnyOpcode, Machine};
+use crate::scratch::{LARGEST_RESERVATION, Reserve};
+
+/// Room set aside for each instruction, so that most blocks of a size fit the same memory.
+const TYPICAL_EFFECTS: usize = 4;
+
+struct Extent {
+    /// Its instructions, among those of all blocks.
+    instructions: std::ops::Range<usize>,
+    dispatch_width: u16,
+}
+
+/// A lowered block, or all those of a kernel.
+#[derive(Default)]
+pub struct Effects {
+    effects: Vec<Effect>,
+    instructions: Vec<Lowered>,
+    blocks: Vec<Extent>,
+    has_values: bool,
+    /// The listed writes of the current instruction, held back to go after its reads.
+    results: Vec<Effect>,
+}
+
+/// Sets of files, a bit each, as one block uses them.
+#[derive(Default)]
+struct FileUse {
+    with_values: u64,
+    with_written_registers: u64,
+}
+
+impl Effects {
+    pub fn of_kernel(tables: &Tables, kernel: &impl Blocks) -> Result<Self, Error> {
+        let mut effects = Self::default();
+        effects.lower_kernel(tables, kernel)?;
+        Ok(effects)
+    }
+
+    pub fn lower_kernel(&mut self, tables: &Tables, kernel: &impl Blocks) -> Result<(), Error> {
+        let mut blocks = 0..kernel.block_count();
+        self.clear(blocks.clone().map(|at| kernel.block(at).instruction_count()).sum());
+        blocks.try_for_each(|at| self.push(tables, kernel.block(at)).map_err(|it| it.in_block(at)))
+    }
+
+    pub fn lower_block(
+        &mut self,
+        tables: &Tables,
+        block: &impl Instructions,
+    ) -> Result<LoweredBlock<'_>, Error> {
+        self.clear(block.instruction_count());
+        self.push(tables, block)?;
+        Ok(self.block(0))
+    }
+
+    pub fn block(&self, index: usize) -> LoweredBlock<'_> {
+        let Extent { instructions, dispatch_width } = &self.blocks[index];
+        LoweredBlock {
+            instructions: &self.instructions[instructions.clone()],
+            dispatch_width: *dispatch_width,
+            effects: &self.effects,
+        }
+    }
+
+    pub fn blocks(&self) -> impl ExactSizeIterator<Item = LoweredBlock<'_>> {
+        (0..self.blocks.len()).map(|index| self.block(index))
+    }
+
+    /// Whether any operand is a virtual register.
+    pub fn has_values(&self) -> bool {
+        self.has_values
+    }
+
+    fn clear(&mut self, instructions: usize) {
+        self.effects.clear();
+        self.effects.make_room((instructions * TYPICAL_EFFECTS).min(LARGEST_RESERVATION));
+        self.instructions.clear();
+        self.instructions.make_room(instructions.min(LARGEST_RESERVATION));
+        self.results.clear();
+        self.results.make_room(TYPICAL_EFFECTS);
+        self.blocks.clear();
+        self.has_values = false;
+    }
+
+    #[inline(never)]
+    fn push(&mut self, tables: &Tables, block: &impl Instructions) -> Result<(), Error> {
+        let (first, count) = (self.instructions.len(), block.instruction_count());
+        if count > limits::BLOCK_INSTRUCTIONS {
+            let cause =
+                format!("a block holds at most {} instructions", limits::BLOCK_INSTRUCTIONS);
+            return Err(Error::at_instruction(limits::BLOCK_INSTRUCTIONS, cause));
+        }
+        let (mut files, has_mask) = (FileUse::default(), block.dispatch_width() > 1);
+        for index in 0..count {
+            let (instruction, first_effect) =
+                (block.instruction(index).erase(), self.effects.len());
+            for (position, operand) in block.operands(index).enumerate() {
+                self.list(operand, position, has_mask);
+            }
+            self.finish_instruction(tables, instruction, first_effect, index, &mut files)
+                .map_err(|cause| Error::at_instruction(index, cause))?;
+        }
+        if files.with_values & files.with_written_registers != 0 {
+            self.pin_writes_beside_values(tables, first, files.with_values);
+        }
+        self.has_values |= files.with_values != 0;
+        let dispatch_width = block.dispatch_width();
+        self.blocks.push(Extent { instructions: first..first + count, dispatch_width });
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn list(
+        &mut self,
+        Operand { place, access, partial, masking }: Operand,
+        position: usize,
+        has_mask: bool,
+    ) {
+        let operand = position as u16;
+        let effect = Effect {
+            place,
+            access,
+            is_sure: false,
+            is_masked: false,
+            is_late: false,
+            source: 0,
+            operand,
+        };
+        if effect.writes() {
+            let is_masked = has_mask & (masking != Masking::Unmasked);
+            self.results.push(Effect {
+                is_sure: (access == Access::Write) & !partial,
+                is_masked,
+                ..effect
+            });
+        } else {
+            self.effects
+                .push(Effect { is_masked: has_mask & (masking == Masking::ByLane), ..effect });
+        }
+    }
+
+    /// Its listed reads start at `first`, and its listed writes are the results.
+    #[inline(always)]
+    fn finish_instruction(
+        &mut self,
+        tables: &Tables,
+        instruction: Instruction<AnyOpcode>,
+        first: usize,
+        index: usize,
+        files: &mut FileUse,
+    ) -> Result<(), String> {
+        let opcode = supported(tables, instruction.opcode)?;
+        let (mut written_files, mut changed_files) = (0, 0);
+        for result in &mut self.results {
+            result.is_sure &= !instruction.predicated;
+            let file = 1u64.wrapping_shl(result.place.file.into());
+            written_files |= if result.access == Access::Write { file } else { 0 };
+            changed_files |= file;
+            self.effects.push(*result);
+        }
+        self.results.clear();
+        let Opcode { barrier, leads, .. } = *opcode;
+        let effects = first as u32..self.effects.len() as u32;
+        let mut lowered =
+            Lowered { instruction, role: Role::Code, barrier, leads, written_files, effects };
+        let is_plain_register = |Effect { place, .. }: &Effect| {
+            let plain_bytes =
+                tables.files.get(usize::from(place.file)).map_or(0, |file| file.plain_bytes);
+            place.start < place.end && place.end <= plain_bytes && !place.is_virtual
+        };
+        if self.effects[first..].iter().all(is_plain_register)
+            && opcode.plain
+            && !instruction.pinned
+        {
+            files.with_written_registers |= changed_files;
+        } else {
+            self.complete(tables, &mut lowered, index, files)?;
+        }
+        self.instructions.push(lowered);
+        Ok(())
+    }
+
+    /// Validates the listed effects, and adds what the description makes of them.
+    #[inline(never)]
+    fn complete(
+        &mut self,
+        tables: &Tables,
+        lowered: &mut Lowered,
+        index: usize,
+        files: &mut FileUse,
+    ) -> Result<(), String> {
+        let (opcode, instruction, first) =
+            (lowered.opcode(tables), lowered.instruction, lowered.effects.start as usize);
+        let (mut is_plain, mut with_values) = (opcode.plain, 0);
+        for effect in &self.effects[first..] {
+            is_plain &= validate(tables, &effect.place)?.plain_bytes != 0;
+            with_values |= u64::from(effect.place.is_virtual) << effect.place.file;
+        }
+        if !is_plain {
+            implied::add(tables, lowered, &mut self.effects);
+        }
+        if self.effects.len() > limits::KERNEL_EFFECTS {
+            return Err(too_many_effects());
+        }
+        let own = &self.effects[first..];
+        if instruction.pinned || (opcode.is(Trait::Overruns) && overruns(&instruction, own)) {
+            lowered.barrier = Barrier::Full;
+        }
+        lowered.leads = if with_values == 0 { opcode.leads } else { 0 };
+        if opcode.is(Trait::Dummy) {
+            lowered.role = Role::Dummy;
+            return Ok(());
+        } else if tables.filler == Some(instruction.opcode.index) {
+            lowered.role = self.role_of_filler(tables, &instruction, index);
+        }
+        files.with_values |= with_values;
+        for effect in own.iter().filter(|effect| effect.writes() && !effect.place.is_virtual) {
+            files.with_written_registers |= 1 << effect.place.file;
+        }
+        Ok(())
+    }
+
+    /// A filler is spare in a delay slot, after the first of an adjacency rule, and anywhere on a
+    /// machine that lacks an interlock. Elsewhere it is padding, and stays.
+    #[cold]
+    fn role_of_filler(
+        &self,
+        tables: &Tables,
+        filler: &Instruction<AnyOpcode>,
+        index: usize,
+    ) -> Role {
+        let earlier = &self.instructions[self.instructions.len() - index..];
+        let previous = earlier.last();
+        let opens_group =
+            filler.joined_to_next && !previous.is_some_and(|it| it.instruction.joined_to_next);
+        let is_in_slot = previous.is_some_and(|it| it.opcode(tables).is(Trait::DelaySlot));
+        let emits_code =
+            |it: &&Lowered| it.role != Role::Dummy && !it.opcode(tables).is(Trait::Marker);
+        let follows_leader =
+            || earlier.iter().rev().find(emits_code).is_some_and(|it| it.leads != 0);
+        let lacks_interlock = || tables.families.iter().any(|family| !family.interlocked);
+        let is_explained = is_in_slot || follows_leader() || lacks_interlock();
+        if is_explained && !filler.pinned && !opens_group { Role::SpareFiller } else { Role::Code }
+    }
+
+    /// A value may be allocated the very bytes that an instruction writes by name, so such a write
+    /// is a full barrier, unless the bytes are reserved.
+    #[cold]
+    fn pin_writes_beside_values(&mut self, tables: &Tables, first: usize, with_values: u64) {
+        let may_hit_a_value = |effect: &Effect| {
+            let place = &effect.place;
+            let holds = |span: &Span| span.start <= place.start && place.end <= span.end;
+            effect.writes()
+                && !place.is_virtual
+                && with_values & (1 << place.file) != 0
+                && !tables.files[usize::from(place.file)].reserved.iter().any(holds)
+        };
+        for lowered in &mut self.instructions[first..] {
+            let own = &self.effects[lowered.effects.start as usize..lowered.effects.end as usize];
+            if own.iter().any(may_hit_a_value) {
+                lowered.barrier = Barrier::Full;
+            }
+        }
+    }
+}
+
+/// Whether the lanes run past the end of a general value, into whatever is allocated next to it.
+fn overruns(instruction: &Instruction<AnyOpcode>, effects: &[Effect]) -> bool {
+    let written = u32::from(instruction.width) * u32::from(instruction.element_bytes);
+    let is_too_small =
+        |place: &Place| place.is_virtual && place.file == 0 && written > place.value_bytes.into();
+    effects.iter().any(|effect| effect.access == Access::Write && is_too_small(&effect.place))
+}
+
+#[cold]
+fn too_many_effects() -> String {
+    format!("a kernel may touch registers and memory at most {} times", limits::KERNEL_EFFECTS)
+}
+
+/// One byte that an instruction touches.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct TouchedByte<'m> {
+    pub file: &'m str,
+    pub offset: u32,
+    pub is_written: bool,
+    pub is_sure: bool,
+    pub is_masked: bool,
+}
+
+/// The bytes of each instruction of a block, for tests to hold against an assembler's.
+pub fn touched_bytes<'m>(
+    machine: &'m Machine,
+    block: &Block,
+) -> Result<Vec<Vec<TouchedByte<'m>>>, Error> {
+    let (tables, mut effects) = (machine.tables(), Effects::default());
+    let block = effects.lower_block(tables, block)?;
+    let bytes_of = |lowered: &Lowered| {
+        let mut bytes = Vec::new();
+        for &Effect { place, access, is_sure, is_masked, .. } in block.effects_of(lowered) {
+            let (file, is_written) =
+                (&tables.files[usize::from(place.file)].name, access == Access::Write);
+            place.for_each_cell(0, |offset, _| {
+                bytes.push(TouchedByte { file, offset, is_written, is_sure, is_masked })
+            });
+        }
+        bytes
+    };
+    Ok(block.instructions.iter().map(bytes_of).collect())
+}

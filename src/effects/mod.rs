@@ -1,0 +1,12 @@
+//! The one lowering: from an instruction's operands and its opcode's tables to all that it touches.
+//!
+//! The graph, liveness, the passes and the checker read the result, and never the operands.
+
+mod effect;
+mod implied;
+mod lower;
+mod validate;
+
+pub use effect::{Effect, Lowered, LoweredBlock, Role};
+pub use lower::{Effects, touched_bytes};
+pub use validate::validate;

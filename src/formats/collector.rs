@@ -1,0 +1,169 @@
+//! What every reader does: gathers instructions into blocks and kernels, within the limits.
+
+use std::ops::Range;
+
+use super::listing::{Line, ListedBlock, ListedKernel, Listing, Style};
+use crate::effects::validate;
+use crate::error::Error;
+use crate::ir::{Block, Exit, Instruction, Kernel, Operand};
+use crate::limits;
+use crate::machine::{AnyOpcode, Machine};
+
+pub struct Collector<'t> {
+    pub listing: Listing<'t>,
+    /// Those of the instruction being read.
+    pub operands: Vec<Operand>,
+    operand_texts: Vec<Range<u32>>,
+    instruction_count: usize,
+    operand_count: usize,
+    block_count: usize,
+}
+
+impl<'t> Collector<'t> {
+    pub fn new(text: &'t str, style: Style) -> Self {
+        let listing = Listing {
+            text,
+            style,
+            kernels: Vec::new(),
+            cuts: Vec::new(),
+            warnings: Vec::new(),
+            header_end: 0,
+            annotated: false,
+        };
+        Self {
+            listing,
+            operands: Vec::new(),
+            operand_texts: Vec::new(),
+            instruction_count: 0,
+            operand_count: 0,
+            block_count: 0,
+        }
+    }
+
+    pub fn text(&self) -> &'t str {
+        self.listing.text
+    }
+
+    pub fn range(&self, piece: &str) -> Range<usize> {
+        self.listing.range(piece)
+    }
+
+    /// An error at a slice of the text.
+    #[cold]
+    pub fn error(&self, at: &str, cause: impl Into<String>) -> Error {
+        Error::in_text(self.text(), self.range(at).start, cause)
+    }
+
+    fn within(&self, count: usize, limit: usize, what: &str, at: &str) -> Result<(), Error> {
+        match count <= limit {
+            true => Ok(()),
+            false => Err(self.error(at, format!("a file may hold at most {limit} {what}"))),
+        }
+    }
+
+    pub fn begin_kernel(&mut self, name: &'t str, machine: Machine) -> Result<(), Error> {
+        self.block_count += 1;
+        self.within(self.block_count, limits::FILE_BLOCKS, "blocks and kernels", name)?;
+        let (kernel, exits, blocks, values) = (Kernel::new(), Vec::new(), Vec::new(), Vec::new());
+        self.listing.kernels.push(ListedKernel { name, machine, kernel, exits, blocks, values });
+        Ok(())
+    }
+
+    pub fn begin_block(&mut self, name: &'t str, dispatch_width: u16) -> Result<(), Error> {
+        self.block_count += 1;
+        self.within(self.block_count, limits::FILE_BLOCKS, "blocks and kernels", name)?;
+        let Some(kernel) = self.listing.kernels.last_mut() else {
+            return Err(self.error(name, "a block must follow a `kernel NAME simd WIDTH` line"));
+        };
+        kernel.kernel.push(Block::new().with_dispatch_width(dispatch_width), []);
+        kernel.exits.push(Exit { diverges: dispatch_width > 1, ..Exit::default() });
+        kernel.blocks.push(ListedBlock { name, ..ListedBlock::default() });
+        Ok(())
+    }
+
+    pub fn count_operand(&mut self, at: &str) -> Result<(), Error> {
+        self.operand_count += 1;
+        self.within(self.operand_count, limits::FILE_OPERANDS, "operands", at)
+    }
+
+    /// Adds an operand, spelled at `at`, to the instruction being read.
+    #[inline]
+    pub fn operand(&mut self, machine: &Machine, operand: Operand, at: &str) -> Result<(), Error> {
+        validate(machine.tables(), &operand.place).map_err(|cause| self.error(at, cause))?;
+        self.operands.push(operand);
+        let text = self.range(at);
+        self.operand_texts.push(text.start as u32..text.end as u32);
+        if self.operands.len() > limits::INSTRUCTION_OPERANDS {
+            return Err(self.error(
+                at,
+                format!(
+                    "an instruction may have at most {} operands",
+                    limits::INSTRUCTION_OPERANDS
+                ),
+            ));
+        }
+        self.count_operand(at)
+    }
+
+    /// Ends the instruction being read. `line` is the text around `code` that moves with it.
+    pub fn push(
+        &mut self,
+        instruction: Instruction<AnyOpcode>,
+        code: &str,
+        line: &str,
+    ) -> Result<(), Error> {
+        self.instruction_count += 1;
+        self.within(self.instruction_count, limits::FILE_INSTRUCTIONS, "instructions", code)?;
+        let (code_range, line) = (self.range(code), self.range(line));
+        let kernel = self.listing.kernels.last_mut();
+        let open =
+            kernel.and_then(|kernel| kernel.kernel.blocks.last_mut().zip(kernel.blocks.last_mut()));
+        let Some(((block, _), listed)) = open else {
+            return Err(self.error(code, "an instruction must follow a `block NAME` line"));
+        };
+        block.push(instruction, self.operands.drain(..));
+        listed.lines.push(Line {
+            start: listed.lines.last().map_or(line.start as u32, |previous| previous.end),
+            code_start: code_range.start as u32,
+            code_end: code_range.end as u32,
+            end: line.end as u32,
+            first_operand: listed.operands.len() as u32,
+        });
+        listed.operands.append(&mut self.operand_texts);
+        Ok(())
+    }
+
+    /// How many blocks the kernel being read has so far.
+    pub fn block_count(&self) -> usize {
+        self.listing.kernels.last().map_or(0, |kernel| kernel.blocks.len())
+    }
+
+    /// The block being read.
+    pub fn block(&mut self) -> Option<&mut Block> {
+        Some(&mut self.listing.kernels.last_mut()?.kernel.blocks.last_mut()?.0)
+    }
+
+    pub fn warn(&mut self, warning: &'static str) {
+        if !self.listing.warnings.contains(&warning) {
+            self.listing.warnings.push(warning);
+        }
+    }
+
+    /// Leaves this text out of the output. Calls come in the order of the text.
+    pub fn cut(&mut self, piece: &str) {
+        let range = self.range(piece);
+        self.listing.cuts.push(range);
+    }
+
+    /// Moves earlier text to the top of the current block, which must not be empty.
+    pub fn hoist(&mut self, piece: &str) {
+        let range = self.range(piece);
+        if let Some(block) =
+            self.listing.kernels.last_mut().and_then(|kernel| kernel.blocks.last_mut())
+            && block.lines.len() > 1
+        {
+            block.hoisted.push(range.clone());
+            self.listing.cuts.push(range);
+        }
+    }
+}

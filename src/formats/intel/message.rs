@@ -1,0 +1,163 @@
+//! Gives a message its opcode and its payloads, from its descriptors and the machine's rules.
+
+use sched_desc::tables::{Access, Bits, Form, Message, Number, Role, Tables};
+
+use super::footprint::{Footprints, is_null};
+use super::operand::{Base, Written};
+use crate::error::Error;
+
+fn value_of(numbers: &[Number], name: &str) -> Option<u32> {
+    numbers.iter().find(|number| number.name == name).map(|number| number.value)
+}
+
+fn rule<'m>(tables: &'m Tables, function: &str, descriptor: u32) -> Option<&'m Message> {
+    tables.messages.iter().find(|rule| {
+        rule.tests.iter().all(|test| test.values.contains(&test.bits.of(descriptor)))
+            && rule.functions.iter().any(|name| name == function)
+    })
+}
+
+/// A field of a descriptor, or the most that it can hold if the descriptor is in a register.
+fn length(bits: Bits, descriptor: Option<u32>) -> u32 {
+    bits.of(descriptor.unwrap_or(u32::MAX))
+}
+
+impl<'t> Footprints<'_, 't> {
+    /// `least_bytes` is what Intel's assembler takes it to be, where that may be more.
+    fn payload(
+        &mut self,
+        access: Access,
+        operand: &Written<'t>,
+        registers: u32,
+        least_bytes: u32,
+    ) -> Result<(), Error> {
+        self.text = operand.text;
+        match operand.base {
+            Base::Register(_) if is_null(self.machine.tables(), operand) => Ok(()),
+            Base::Register(register) => {
+                let size = register.end - register.start;
+                let registers = operand
+                    .length
+                    .unwrap_or(registers)
+                    .max(least_bytes.div_ceil(size).min(2))
+                    .max(1);
+                self.bytes(access, register, 0, registers * size)
+            }
+            Base::Indirect => self.indirect(access),
+            Base::Immediate(_) | Base::Label => {
+                Err(self.out.error(operand.text, "expected a register"))
+            }
+        }
+    }
+
+    fn descriptor(&mut self, operand: &Written<'t>) -> Result<Option<u32>, Error> {
+        self.text = operand.text;
+        match operand.base {
+            Base::Immediate(value) => Ok(value),
+            _ => self.address_register().map(|()| None),
+        }
+    }
+
+    fn opcode_of_message(&self, rule: Option<&Message>, ends_thread: bool) -> Option<u16> {
+        let assembly = &self.machine.tables().assembly;
+        match ends_thread || self.statement.has_option("EOT") {
+            true => assembly.end_of_thread,
+            false => rule.map(|rule| rule.opcode).or(assembly.unknown_message),
+        }
+    }
+
+    /// Returns the message's opcode. Of the two descriptors, the extended one comes first.
+    pub fn send(&mut self, form: &Form) -> Result<Option<u16>, Error> {
+        let (statement, tables) = (self.statement, self.machine.tables());
+        let nth = |role: Role, n: usize| {
+            let operands = statement.operands.iter().zip(form.each());
+            operands.filter(|(_, slot)| slot.role == role).map(|(operand, _)| operand).nth(n)
+        };
+        let (Some(result), Some(first), second, Some(extended), Some(descriptor)) = (
+            nth(Role::Result, 0),
+            nth(Role::Payload, 0),
+            nth(Role::Payload, 1),
+            nth(Role::Descriptor, 0),
+            nth(Role::Descriptor, 1),
+        ) else {
+            return Err(self.out.error(statement.mnemonic, "expected a message's operands"));
+        };
+        let (extended, descriptor) = (self.descriptor(extended)?, self.descriptor(descriptor)?);
+        let fields = &tables.assembly.descriptor;
+        let suffix = statement.mnemonic.split_once('.').map(|(_, function)| function);
+        let least = statement.width * 4;
+        self.payload(Access::Write, result, length(fields.result, descriptor), least)?;
+        self.payload(Access::Read, first, length(fields.payload, descriptor), least)?;
+        if let Some(second) = second {
+            self.payload(Access::Read, second, length(fields.second_payload, extended), least)?;
+        }
+
+        // Without a suffix, the extended descriptor holds the function and may end the thread.
+        let in_extended =
+            |bits: Bits| extended.filter(|_| suffix.is_none()).map(|word| bits.of(word));
+        let numbered = || {
+            let value = in_extended(fields.function)?;
+            tables
+                .assembly
+                .functions
+                .iter()
+                .find(|function| function.value == value)
+                .map(|it| it.name.as_ref())
+        };
+        let rule = suffix
+            .or_else(numbered)
+            .zip(descriptor)
+            .and_then(|(function, word)| rule(tables, function, word));
+        if let Some(((rule, range), word)) =
+            rule.zip(rule.and_then(|rule| rule.range)).zip(descriptor)
+        {
+            let start = range.start.of(word).saturating_mul(range.unit);
+            let bytes = range.unit.saturating_mul(1 << range.log2_length.of(word).min(16));
+            let effects = tables.opcodes[usize::from(rule.opcode)].effects.iter();
+            for effect in effects.filter(|it| tables.files[usize::from(it.span.file)].memory) {
+                self.space(effect.access, effect.span, start, bytes)?;
+            }
+        }
+        Ok(self.opcode_of_message(rule, in_extended(fields.end_of_thread) == Some(1)))
+    }
+
+    /// `OPERATION.FUNCTION.DATA.ADDRESS[.L1.L3] [DST:N] [ADDRESS:N] [DATA:N]`.
+    ///
+    /// `None` if the mnemonic is not one of these.
+    pub fn load_or_store(&mut self) -> Result<Option<u16>, Error> {
+        let (statement, tables) = (self.statement, self.machine.tables());
+        let spellings = &tables.assembly.spellings;
+        let mut words = statement.mnemonic.split('.');
+        let operation = words.next().and_then(|word| value_of(spellings, word.split('_').next()?));
+        let (Some(operation), Some(function), Some(address)) =
+            (operation, words.next(), &statement.address)
+        else {
+            return Ok(None);
+        };
+        let caching = statement
+            .mnemonic
+            .rmatch_indices('.')
+            .nth(1)
+            .map(|(at, _)| &statement.mnemonic[at + 1..]);
+        let settings = [caching.unwrap_or_default(), address.surface]
+            .map(|word| value_of(spellings, word).unwrap_or(0));
+
+        let fields = &tables.assembly.descriptor;
+        self.payload(Access::Read, &address.payload, length(fields.payload, None), 0)?;
+        for (position, operand) in statement.operands.iter().enumerate() {
+            match position < address.position {
+                true => self.payload(Access::Write, operand, length(fields.result, None), 0)?,
+                false => {
+                    self.payload(Access::Read, operand, length(fields.second_payload, None), 0)?
+                }
+            }
+        }
+        if address.selector_in_register {
+            self.address_register()?;
+        }
+        Ok(self.opcode_of_message(
+            rule(tables, function, operation | settings[0] | settings[1]),
+            false,
+        ))
+    }
+}

@@ -1,0 +1,10 @@
+//! Intel GPU assembly, as the compiler dumps it or `iga64 -d` prints it.
+
+mod chains;
+mod footprint;
+mod message;
+mod operand;
+mod reader;
+mod statement;
+
+pub use reader::INTEL;

@@ -1,0 +1,333 @@
+//! Walks the text, and turns it into kernels, blocks and instructions.
+
+use rustc_hash::FxHashSet;
+use sched_desc::tables::{Access, Barrier, Form, Opcode, Role, Trait};
+
+use super::chains::Chains;
+use super::footprint::{Classes, Footprints, is_null};
+use super::operand::{Base, Written};
+use super::statement::Statement;
+use crate::error::Error;
+use crate::formats::collector::Collector;
+use crate::formats::cursor::Cursor;
+use crate::formats::format::Format;
+use crate::formats::jumps::{Jumps, Target};
+use crate::formats::listing::Style;
+use crate::ir::Instruction;
+use crate::machine::{AnyOpcode, Machine};
+
+pub static INTEL: Format = Format {
+    names: &["intel"],
+    about: "Intel GPU assembly",
+    extension: "asm",
+    headers: &["//.platform"],
+    style: Style {
+        filler: ["        ", ""],
+        comment: "//",
+        is_directive: |comment| comment.starts_with("//."),
+        is_contiguous: true,
+    },
+    read,
+};
+
+const SCOREBOARD_WARNING: &str =
+    "scoreboard annotations were removed; assemble with `iga64 -Xauto-deps`";
+const DISPATCH_WIDTH: u16 = 16;
+
+fn read(out: &mut Collector<'_>, machine: Option<&Machine>) -> Result<(), Error> {
+    let mut cursor = Cursor { text: out.text(), at: 0 };
+    let mut reader = Reader {
+        out,
+        is_chosen: machine.is_some(),
+        machine: machine.cloned(),
+        kernel_name: "",
+        label: "",
+        in_block: false,
+        chains: Chains::default(),
+        jumps: Jumps::default(),
+        labels: FxHashSet::default(),
+        labels_as_values: Vec::new(),
+    };
+    let mut statement = Statement::default();
+    let mut kernel = None;
+    while !cursor.rest().is_empty() {
+        let start = cursor.at;
+        cursor.skip_space();
+        if cursor.at_line_end() {
+            let comment = cursor.at;
+            cursor.skip_line();
+            if reader.header(cursor.since(comment))? {
+                kernel = None;
+            }
+            continue;
+        } else if cursor.take(b';') {
+            continue;
+        }
+        let (machine, classes) = match &kernel {
+            Some(kernel) => kernel,
+            None => kernel.insert(reader.begin_kernel(&cursor)?),
+        };
+        if !reader.label(&mut cursor, machine) {
+            statement.read(&mut cursor, machine)?;
+            cursor.take(b';');
+            let mut ahead = cursor;
+            ahead.skip_space();
+            if ahead.at_line_end() {
+                ahead.skip_line();
+                cursor = ahead;
+            }
+            reader.instruction(machine, *classes, &statement, cursor.since(start))?;
+        }
+    }
+    reader.end_block();
+    reader.end_kernel();
+    reader.check_labels()
+}
+
+struct Reader<'a, 't> {
+    out: &'a mut Collector<'t>,
+    /// Whether `machine` overrides the `//.platform` lines.
+    is_chosen: bool,
+    machine: Option<Machine>,
+    kernel_name: &'t str,
+    label: &'t str,
+    /// Blocks begin at their first instruction, so none is empty.
+    in_block: bool,
+    chains: Chains,
+    jumps: Jumps<'t>,
+    labels: FxHashSet<&'t str>,
+    /// Names that stand where a register might: each must turn out to be a label.
+    labels_as_values: Vec<&'t str>,
+}
+
+impl<'t> Reader<'_, 't> {
+    /// Whether this comment starts another kernel.
+    fn header(&mut self, comment: &'t str) -> Result<bool, Error> {
+        let Some(directive) = comment.strip_prefix("//.") else { return Ok(false) };
+        let mut words = directive.split_whitespace();
+        match (words.next(), words.next()) {
+            (Some("kernel"), Some(name)) => self.kernel_name = name,
+            (Some("platform"), Some(platform)) => {
+                if self.out.listing.kernels.is_empty() {
+                    self.out.listing.header_end = self.out.range(comment).end;
+                }
+                if !self.is_chosen {
+                    let serves = |machine: &Machine| {
+                        machine
+                            .tables()
+                            .platforms
+                            .iter()
+                            .any(|it| it.eq_ignore_ascii_case(platform))
+                    };
+                    let cause = || {
+                        format!(
+                            "no built-in machine has the platform {}; pass --machine",
+                            crate::error::quoted(platform)
+                        )
+                    };
+                    let unknown = || self.out.error(platform, cause());
+                    self.machine = Some(Machine::all_built_in().find(serves).ok_or_else(unknown)?);
+                }
+            }
+            _ => return Ok(false),
+        }
+        self.end_block();
+        Ok(true)
+    }
+
+    fn begin_kernel(&mut self, cursor: &Cursor<'_>) -> Result<(Machine, Classes), Error> {
+        let missing =
+            || cursor.error("no machine: there is no `//.platform` line above, so pass --machine");
+        let machine = self.machine.clone().ok_or_else(missing)?;
+        let assembly = &machine.tables().assembly;
+        if !INTEL.is_for(&machine) {
+            return Err(
+                cursor.error(format!("{} is not written in Intel assembly", machine.name()))
+            );
+        } else if assembly.scoreboard {
+            self.out.warn(SCOREBOARD_WARNING);
+        }
+        self.end_kernel();
+        self.out.begin_kernel(self.kernel_name, machine.clone())?;
+        (self.label, self.chains) = ("", Chains::default());
+        let classes = Classes::of(machine.tables());
+        Ok((machine, classes))
+    }
+
+    fn end_kernel(&mut self) {
+        if let Some(listed) = self.out.listing.kernels.last_mut() {
+            std::mem::take(&mut self.jumps).finish(listed, false);
+        }
+    }
+
+    fn end_block(&mut self) {
+        self.chains.end_block(self.out);
+        self.in_block = false;
+    }
+
+    fn label(&mut self, cursor: &mut Cursor<'t>, machine: &Machine) -> bool {
+        let mut ahead = *cursor;
+        let name = ahead.word();
+        let is_label = !name.is_empty() && ahead.eat(b':');
+        if is_label {
+            self.end_block();
+            self.chains.label(machine.tables(), name);
+            self.labels.insert(name);
+            self.jumps.label(name, self.out.block_count());
+            (self.label, *cursor) = (name, ahead);
+        }
+        is_label
+    }
+
+    fn check_labels(&self) -> Result<(), Error> {
+        let unknown = self.labels_as_values.iter().find(|name| !self.labels.contains(**name));
+        match unknown.zip(self.machine.as_ref()) {
+            Some((name, machine)) => Err(self.out.error(name, machine.unknown_register(name))),
+            None => Ok(()),
+        }
+    }
+
+    fn instruction(
+        &mut self,
+        machine: &Machine,
+        classes: Classes,
+        statement: &Statement<'t>,
+        line: &'t str,
+    ) -> Result<(), Error> {
+        let tables = machine.tables();
+        let written = written_opcode(machine, statement.mnemonic);
+        let entry = written.map(|opcode| &tables.opcodes[usize::from(opcode.index)]);
+        if entry.is_some_and(|entry| entry.has(Role::Tokens)) {
+            self.out.listing.annotated = true;
+            self.out.cut(line);
+            return Ok(());
+        } else if !std::mem::replace(&mut self.in_block, true) {
+            self.out.begin_block(self.label, DISPATCH_WIDTH)?;
+        }
+        let form = entry.map(|entry| self.form(entry, statement)).transpose()?;
+        let mut footprints = Footprints::new(self.out, machine, classes, statement);
+        footprints.predicate()?;
+        let mut element = 4;
+        let real = match entry.zip(form) {
+            None => footprints.load_or_store()?,
+            Some((entry, form)) if entry.has(Role::Descriptor) => footprints.send(form)?,
+            Some((entry, form)) => {
+                element = footprints.ordinary(entry, form)?;
+                let is_silent =
+                    || self.out.operands.iter().all(|operand| operand.access != Access::Write);
+                let mut operands = statement.operands.iter().zip(form.each());
+                let waits = entry.has(Role::Sink)
+                    && operands.any(|(it, slot)| slot.role == Role::Sink && is_null(tables, it));
+                tables.assembly.fence_wait.filter(|_| waits && is_silent())
+            }
+        };
+        let opcode = match real.map(|index| machine.opcode_at(index)).or(written) {
+            Some(opcode) => opcode,
+            None => {
+                let cause = machine.supported_opcode(statement.mnemonic).err();
+                let cause = cause.unwrap_or_else(|| {
+                    format!("`{}` exists in kernel text only", statement.mnemonic)
+                });
+                return Err(self.out.error(statement.mnemonic, cause));
+            }
+        };
+        let mut instruction =
+            Instruction::new(opcode, statement.width as u16).with_element_bytes(element as u8);
+        instruction.repeats = statement.shape().map_or(0, |shape| shape.repeats);
+        instruction.predicated = statement.predicate.is_some();
+        instruction.pinned =
+            real.is_some() && entry.is_some_and(|entry| entry.barrier == Barrier::Full);
+        self.chains.constrain(self.out, tables, statement, &mut instruction);
+        for annotation in &statement.annotations {
+            self.out.listing.annotated = true;
+            self.out.cut(&self.out.text()[annotation.clone()]);
+        }
+        self.out.push(instruction, statement.code, line)?;
+        let block = self.out.block_count() - 1;
+        if Some(opcode.index) == tables.assembly.end_of_thread && !instruction.predicated {
+            self.jumps.end(block);
+        }
+        if let Some((entry, form)) = entry.zip(form).filter(|(entry, _)| entry.is(Trait::Branch)) {
+            let targets = statement
+                .operands
+                .iter()
+                .zip(form.each())
+                .filter(|(_, slot)| slot.role.is_target());
+            let target = |it: &Written<'t>| {
+                if matches!(it.base, Base::Label) {
+                    Target::Label(label_name(it))
+                } else {
+                    Target::Unknown
+                }
+            };
+            self.jumps.branch(
+                block,
+                entry,
+                instruction.predicated,
+                targets.map(|(it, _)| target(it)),
+            );
+            self.end_block();
+        }
+        Ok(())
+    }
+
+    /// The form that fits the operands.
+    fn form<'m>(
+        &mut self,
+        opcode: &'m Opcode,
+        statement: &Statement<'t>,
+    ) -> Result<&'m Form, Error> {
+        let count = statement.operands.len();
+        let cause = match opcode.form_for(count) {
+            _ if statement.address.is_some() => "this instruction takes no address",
+            Some(form) => return self.check_names(form, statement).map(|()| form),
+            None if opcode.has(Role::Descriptor) => {
+                "expected a destination, one or two payloads and two descriptors"
+            }
+            None if count < 2 => "expected a destination and a source",
+            None => "too many operands",
+        };
+        Err(self.out.error(statement.mnemonic, cause))
+    }
+
+    fn check_names(&mut self, form: &Form, statement: &Statement<'t>) -> Result<(), Error> {
+        for (operand, slot) in statement.operands.iter().zip(form.each()) {
+            match (operand.base, slot.role) {
+                (Base::Immediate(_), Role::Target) => {
+                    return Err(self.out.error(
+                        operand.text,
+                        "a numeric branch target would go stale; write a label",
+                    ));
+                }
+                (Base::Label, role) if !role.is_target() => {
+                    self.labels_as_values.push(label_name(operand))
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Without its modifiers and its type.
+fn label_name<'t>(operand: &Written<'t>) -> &'t str {
+    operand.text.trim_start_matches(['-', '~']).split(':').next().unwrap_or_default()
+}
+
+/// A suffix is part of the opcode, as in `math.inv`, or an argument of it, as in `send.dc0`.
+fn written_opcode(machine: &Machine, mnemonic: &str) -> Option<AnyOpcode> {
+    let entry = |opcode: &AnyOpcode| &machine.tables().opcodes[usize::from(opcode.index)];
+    // A message's own opcode says nothing of its payloads, so it is never written.
+    let is_written = |opcode: &AnyOpcode| {
+        entry(opcode).supported
+            && (entry(opcode).has(Role::Descriptor) || !entry(opcode).is(Trait::Message))
+    };
+    let with_argument = || {
+        let (name, suffix) = mnemonic.split_once('.')?;
+        let is_value = suffix.starts_with(|c: char| c == '(' || c.is_ascii_digit());
+        machine
+            .opcode(name)
+            .filter(|it| is_value || entry(it).has(Role::Descriptor) || entry(it).is(Trait::Branch))
+    };
+    machine.opcode(mnemonic).or_else(with_argument).filter(is_written)
+}

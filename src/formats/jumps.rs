@@ -1,0 +1,115 @@
+//! Works out the control flow of assembly, from its labels and branches.
+
+use rustc_hash::FxHashMap;
+use sched_desc::tables::{Opcode, Trait};
+
+use super::listing::ListedKernel;
+use crate::ir::Exit;
+
+/// Where a branch goes.
+#[derive(Clone, Copy)]
+pub enum Target<'t> {
+    Label(&'t str),
+    /// The label of this name that was defined last, or that is defined next.
+    Previous(&'t str),
+    Next(&'t str),
+    /// A register, or an expression.
+    Unknown,
+}
+
+struct Jump<'t> {
+    block: usize,
+    is_call: bool,
+    /// A label, and which of its definitions.
+    target: Option<(&'t str, usize)>,
+}
+
+/// Blocks are given by their number in the kernel being read.
+#[derive(Default)]
+pub struct Jumps<'t> {
+    /// The block at each definition.
+    labels: FxHashMap<&'t str, Vec<usize>>,
+    jumps: Vec<Jump<'t>>,
+    /// Blocks that do not run on into the next, that return, and whose lanes may part.
+    ending: Vec<usize>,
+    returning: Vec<usize>,
+    diverging: Vec<usize>,
+}
+
+impl<'t> Jumps<'t> {
+    pub fn label(&mut self, name: &'t str, next_block: usize) {
+        self.labels.entry(name).or_default().push(next_block);
+    }
+
+    /// Control does not get past the end of `block`.
+    pub fn end(&mut self, block: usize) {
+        self.ending.push(block);
+    }
+
+    /// Notes a branch or a call. One that `may_be_skipped` runs on, whatever its opcode.
+    pub fn branch(
+        &mut self,
+        block: usize,
+        opcode: &Opcode,
+        may_be_skipped: bool,
+        targets: impl IntoIterator<Item = Target<'t>>,
+    ) {
+        let (is_call, first) = (opcode.is(Trait::Call), self.jumps.len());
+        let defined = |name: &str| self.labels.get(name).map_or(0, Vec::len);
+        let definition = |target| match target {
+            Target::Label(name) => Some((name, 0)),
+            Target::Previous(name) => Some((name, defined(name).checked_sub(1)?)),
+            Target::Next(name) => Some((name, defined(name))),
+            Target::Unknown => None,
+        };
+        if opcode.is(Trait::Return) {
+            self.returning.push(block);
+        } else {
+            self.jumps.extend(targets.into_iter().map(|target| Jump {
+                block,
+                is_call,
+                target: definition(target),
+            }));
+            self.jumps.extend((self.jumps.len() == first).then_some(Jump {
+                block,
+                is_call,
+                target: None,
+            }));
+        }
+        self.ending.extend(
+            (opcode.is(Trait::Unconditional) && !may_be_skipped && !is_call).then_some(block),
+        );
+        self.diverging.extend((!opcode.is(Trait::Uniform)).then_some(block));
+    }
+
+    /// Gives each block its successors and its exit. `calls_are_described` says that the effects of
+    /// a call stand for all that an unknown callee does.
+    pub fn finish(self, listed: &mut ListedKernel<'_>, calls_are_described: bool) {
+        let (blocks, exits) = (&mut listed.kernel.blocks, &mut listed.exits);
+        let count = blocks.len();
+        let has_lanes: Vec<bool> =
+            exits.iter_mut().map(|exit| std::mem::take(exit).diverges).collect();
+        let mut runs_on = vec![true; count];
+        self.ending.iter().for_each(|&block| runs_on[block] = false);
+        self.returning.iter().for_each(|&block| exits[block].returns = true);
+        self.diverging.iter().for_each(|&block| exits[block].diverges = has_lanes[block]);
+        for Jump { block, is_call, target } in self.jumps {
+            let found = target
+                .and_then(|(name, definition)| self.labels.get(name)?.get(definition).copied());
+            let Exit { callees, escapes, .. } = &mut exits[block];
+            match found.filter(|&found| found < count) {
+                Some(callee) if is_call => callees.push(callee),
+                Some(successor) => blocks[block].1.push(successor),
+                None => *escapes |= !(is_call && calls_are_described),
+            }
+        }
+        for (block, (_, successors)) in blocks.iter_mut().enumerate() {
+            exits[block].escapes |= runs_on[block] && block + 1 == count;
+            successors.extend((runs_on[block] && block + 1 < count).then_some(block + 1));
+            for list in [successors, &mut exits[block].callees] {
+                list.sort_unstable();
+                list.dedup();
+            }
+        }
+    }
+}

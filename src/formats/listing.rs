@@ -1,0 +1,175 @@
+//! A parsed file, which still knows where each instruction and operand stands in the text.
+
+use std::ops::Range;
+
+use crate::effects::Effect;
+use crate::error::{Error, Fault, quoted};
+use crate::ir::{Exit, Kernel, Place};
+use crate::machine::Machine;
+
+/// What the writer must know of a format.
+#[derive(Clone, Copy)]
+pub struct Style {
+    /// What stands before and after the name of a filler.
+    pub filler: [&'static str; 2],
+    pub comment: &'static str,
+    /// Whether a comment would mean something if it stood at the start of a line.
+    pub is_directive: fn(&str) -> bool,
+    /// Whether each block is directly followed by the next, with no other code or data between.
+    pub is_contiguous: bool,
+}
+
+pub struct Listing<'t> {
+    pub(super) text: &'t str,
+    pub(crate) style: Style,
+    pub kernels: Vec<ListedKernel<'t>>,
+    /// Text that is not copied with the line it stands in. Sorted.
+    pub(super) cuts: Vec<Range<usize>>,
+    /// What the user must know before using the output, which says it too.
+    pub warnings: Vec<&'static str>,
+    /// Where the output says it.
+    pub(super) header_end: usize,
+    /// Whether some cut is a scoreboard annotation.
+    pub(super) annotated: bool,
+}
+
+pub struct ListedKernel<'t> {
+    pub name: &'t str,
+    pub machine: Machine,
+    pub kernel: Kernel,
+    /// One for each block.
+    pub(crate) exits: Vec<Exit>,
+    pub(crate) blocks: Vec<ListedBlock<'t>>,
+    pub(crate) values: Vec<ListedValue<'t>>,
+}
+
+#[derive(Default)]
+pub(crate) struct ListedBlock<'t> {
+    pub name: &'t str,
+    pub lines: Vec<Line>,
+    /// The text of each operand of each line.
+    pub(super) operands: Vec<Range<u32>>,
+    /// Declarations from among its instructions. They are written before all of them.
+    pub(super) hoisted: Vec<Range<usize>>,
+}
+
+impl ListedBlock<'_> {
+    /// The text that names an effect of instruction `index`, if any does.
+    pub fn text_of(&self, index: usize, effect: &Effect) -> Option<Range<usize>> {
+        let at = self.lines[index].first_operand as usize + usize::from(effect.operand);
+        let text = self.operands.get(at).filter(|_| effect.operand != Effect::HIDDEN)?;
+        Some(text.start as usize..text.end as usize)
+    }
+}
+
+pub(crate) struct ListedValue<'t> {
+    pub name: &'t str,
+    pub place: Place,
+    pub declaration: Range<usize>,
+}
+
+/// The text that moves with an instruction: the comments above it, and its own line.
+#[derive(Clone, Copy)]
+pub(crate) struct Line {
+    pub(super) start: u32,
+    pub(super) code_start: u32,
+    pub(super) code_end: u32,
+    pub(super) end: u32,
+    pub(super) first_operand: u32,
+}
+
+impl Line {
+    pub fn code(&self) -> Range<usize> {
+        self.code_start as usize..self.code_end as usize
+    }
+}
+
+impl<'t> Listing<'t> {
+    /// For each kernel, how many blocks the file has before it.
+    pub fn first_block_numbers(&self) -> Vec<usize> {
+        let first = |count: &mut usize, kernel: &ListedKernel<'_>| {
+            Some(std::mem::replace(count, *count + kernel.blocks.len()))
+        };
+        self.kernels.iter().scan(0, first).collect()
+    }
+
+    pub fn code(&self, kernel: usize, block: usize, instruction: usize) -> &'t str {
+        &self.text[self.kernels[kernel].blocks[block].lines[instruction].code()]
+    }
+
+    /// Where a slice of the text lies in it.
+    pub(super) fn range(&self, piece: &str) -> Range<usize> {
+        let start =
+            piece.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr()).min(self.text.len());
+        start..start + piece.len()
+    }
+
+    /// Calls `visit` with the pieces of `range` that are not cut.
+    pub(super) fn for_each_kept(&self, range: Range<usize>, mut visit: impl FnMut(&str)) {
+        let mut start = range.start;
+        let later = &self.cuts[self.cuts.partition_point(|cut| cut.end <= range.start)..];
+        for cut in later.iter().take_while(|cut| cut.start < range.end) {
+            visit(&self.text[start..cut.start.max(start)]);
+            start = cut.end.min(range.end);
+        }
+        visit(&self.text[start..range.end]);
+    }
+
+    /// As kernel text spells it.
+    pub(crate) fn spell(&self, kernel: usize, place: &Place) -> String {
+        let kernel = &self.kernels[kernel];
+        match place.value_index() {
+            Some(value) => {
+                format!("{}[{}:{}]", kernel.values[value as usize].name, place.start, place.end)
+            }
+            None => place.spell(kernel.machine.tables()),
+        }
+    }
+
+    /// Restates an error about a kernel's blocks in terms of the text.
+    pub fn locate(&self, kernel: usize, error: Error) -> Error {
+        let Fault::InBlock { index: block, error: inner } = &*error.0 else { return error };
+        match self.restate(kernel, *block, inner) {
+            Some((index, cause)) => self.error_at(kernel, *block, index, cause),
+            None => error,
+        }
+    }
+
+    pub(super) fn error_at(
+        &self,
+        kernel: usize,
+        block: usize,
+        instruction: usize,
+        cause: String,
+    ) -> Error {
+        Error::in_text(
+            self.text,
+            self.kernels[kernel].blocks[block].lines[instruction].code().start,
+            cause,
+        )
+    }
+
+    /// The instruction at fault, and the cause.
+    pub(super) fn restate(
+        &self,
+        kernel: usize,
+        block: usize,
+        error: &Error,
+    ) -> Option<(usize, String)> {
+        let code = |index: usize| quoted(self.code(kernel, block, index));
+        match &*error.0 {
+            Fault::Instruction { index, cause } => {
+                Some((*index, format!("{}: {cause}", code(*index))))
+            }
+            Fault::Order { moved, relation, other, reason, shared } => {
+                let shared = shared.map(|place| format!(" {}", self.spell(kernel, &place)));
+                let (first, second) = (code(*moved), code(*other));
+                Some((
+                    *moved,
+                    format!("{first} {relation} {second}: {reason}{}", shared.unwrap_or_default()),
+                ))
+            }
+            _ => None,
+        }
+    }
+}

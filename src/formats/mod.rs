@@ -1,0 +1,21 @@
+//! Text in and out. A reader only turns text into table look-ups, and the writer only moves lines.
+
+mod collector;
+mod compare;
+mod cursor;
+mod format;
+mod intel;
+mod jumps;
+mod kernel_text;
+mod listing;
+mod registry;
+mod rewrite;
+mod sparc;
+mod writer;
+
+pub use format::Format;
+pub use intel::INTEL;
+pub use kernel_text::KERNEL_TEXT;
+pub use listing::{ListedKernel, Listing};
+pub use registry::{FORMATS, format_of_path, format_of_text};
+pub use sparc::SPARC;

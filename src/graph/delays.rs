@@ -1,0 +1,91 @@
+//! Gives each conflict its edge, with the delay that the description states.
+
+use sched_desc::tables::{Access, Tables};
+
+use super::edges::{Graph, SOFT};
+use super::node::{Node, NodeId};
+use super::reason::Kind;
+use super::tracker::Conflicts;
+use crate::effects::Effect;
+use crate::ir::Place;
+
+/// Whether every delay between registers follows from the earlier node alone.
+pub fn are_plain(tables: &Tables) -> bool {
+    tables.bypasses.is_empty() && tables.families.iter().all(|family| family.interlocked)
+}
+
+#[inline(always)]
+fn register_delay(node: &Node, earlier: Access, later: Access) -> i32 {
+    match (earlier, later) {
+        (Access::Write, Access::Read) => node.latency,
+        (Access::Write, Access::Write) => node.rewrite,
+        (Access::Read, Access::Write | Access::Clobber) => node.source_hold,
+        _ => node.issue,
+    }
+}
+
+/// Adds the edges of a register read or write, where delays [`are_plain`].
+pub struct PlainEdges<'a, const WRITES: bool>(pub &'a mut Graph);
+
+impl<const WRITES: bool> Conflicts for PlainEdges<'_, WRITES> {
+    #[inline(always)]
+    fn found(&mut self, from: NodeId, earlier: Access) {
+        let later = if WRITES { Access::Write } else { Access::Read };
+        self.0.link(from, |node| register_delay(node, earlier, later));
+    }
+}
+
+/// Adds the edges of any effect.
+pub struct EffectEdges<'a> {
+    pub tables: &'a Tables,
+    pub graph: &'a mut Graph,
+    pub effect: &'a Effect,
+    /// That of the node being added.
+    pub family: u16,
+}
+
+impl Conflicts for EffectEdges<'_> {
+    #[inline(always)]
+    fn found(&mut self, from: NodeId, earlier: Access) {
+        if self.graph.nodes.get(from).is_some() {
+            self.link(from, earlier);
+        }
+    }
+}
+
+impl EffectEdges<'_> {
+    #[inline(never)]
+    fn link(&mut self, from: NodeId, earlier: Access) {
+        let Effect { place, access, .. } = self.effect;
+        let file = &self.tables.files[usize::from(place.file)];
+        self.graph.link_because(from, self.delay(&self.graph.nodes[from], earlier), || {
+            let (start, end) = (place.start << file.granule_shift, place.end << file.granule_shift);
+            (Kind::between(earlier, *access, file.memory), Some(Place { start, end, ..*place }))
+        });
+    }
+
+    #[inline(always)]
+    fn delay(&self, node: &Node, earlier: Access) -> i32 {
+        let Effect { place, access, source, is_late, .. } = *self.effect;
+        let file = &self.tables.files[usize::from(place.file)];
+        let is_flow = (earlier, access) == (Access::Write, Access::Read);
+        if earlier == Access::Write && node.is(Node::NO_INTERLOCK) && !file.memory {
+            return node.latency;
+        } else if is_late {
+            return SOFT;
+        } else if file.memory && is_flow && !file.read_only {
+            let own = self.tables.families[usize::from(node.family)].memory_latency;
+            return own.map_or(node.latency, i32::from).max(node.issue);
+        } else if file.memory {
+            return node.issue;
+        }
+        let bypass = self.tables.bypasses.iter().find(|bypass| {
+            is_flow
+                && bypass.from.contains(&node.family)
+                && bypass.to.contains(&self.family)
+                && bypass.file.is_none_or(|file| file == place.file)
+                && bypass.source.is_none_or(|position| position == source)
+        });
+        bypass.map_or(register_delay(node, earlier, access), |it| node.issue.max(it.latency.into()))
+    }
+}

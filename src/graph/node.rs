@@ -1,0 +1,126 @@
+//! An instruction as the scheduler sees it: its times, and the rules that it is under.
+
+use sched_desc::tables::{Tables, Trait, WidthOf};
+
+use crate::effects::Lowered;
+use crate::ir::Instruction;
+use crate::machine::{AnyOpcode, Timing, timing};
+
+crate::index::id!(
+    /// A node's position in its graph, which is the order of the input.
+    NodeId
+);
+
+impl NodeId {
+    /// Stands for a filler in a sequence of nodes.
+    pub const FILLER: Self = Self::NONE;
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Node {
+    /// Cycles until the next instruction may issue.
+    pub issue: i32,
+    pub latency: i32,
+    /// Cycles until it no longer holds up the end of the block.
+    pub drain: i32,
+    /// The delay before its registers may be written again.
+    pub rewrite: i32,
+    /// The delay before its sources may be written.
+    pub source_hold: i32,
+    /// Its index in the caller's block.
+    pub instruction: u32,
+    /// The position of the last link from it.
+    pub(super) last_link: u32,
+    pub opcode: u16,
+    pub family: u16,
+    /// Adjacency rules, as in the opcode table.
+    pub leads: u8,
+    pub follows: u8,
+    pub flags: u16,
+}
+
+impl Node {
+    pub const BARRIER: u16 = 1;
+    /// Must stay directly after the node before it.
+    pub const JOINED: u16 = 1 << 1;
+    /// A later part of a split message, which is better directly after the node before it.
+    pub const SPLIT_PART: u16 = 1 << 2;
+    pub const MARKER: u16 = 1 << 3;
+    /// Has a delay slot that may be filled.
+    pub const OPEN_SLOT: u16 = 1 << 4;
+    /// The hardware does not wait for its result.
+    pub const NO_INTERLOCK: u16 = 1 << 5;
+    pub const LOADS: u16 = 1 << 6;
+    pub const HAS_RESULT: u16 = 1 << 7;
+
+    /// Whether it has any of `flags`.
+    #[inline(always)]
+    pub fn is(&self, flags: u16) -> bool {
+        self.flags & flags != 0
+    }
+
+    /// A node with no edges, and with only the flags that follow from its opcode.
+    pub(super) fn timed(
+        tables: &Tables,
+        instruction: &Instruction<AnyOpcode>,
+        dispatch_width: u16,
+        written_files: u64,
+    ) -> Self {
+        let opcode = &tables.opcodes[usize::from(instruction.opcode.index)];
+        let family = &tables.families[usize::from(opcode.family)];
+        let Timing { latency, issue } =
+            timing(tables, family, instruction, dispatch_width, written_files);
+        let latency = latency.max(issue);
+        Self {
+            issue,
+            latency,
+            drain: family.holds.iter().map(|hold| i32::from(hold.cycles)).fold(issue, i32::max),
+            rewrite: if family.rewrite_waits { latency } else { issue },
+            source_hold: issue.max(family.source_hold.into()),
+            last_link: u32::MAX,
+            opcode: instruction.opcode.index,
+            family: opcode.family,
+            flags: if opcode.is(Trait::Marker) { Self::MARKER } else { 0 }
+                | if family.interlocked { 0 } else { Self::NO_INTERLOCK },
+            ..Self::default()
+        }
+    }
+}
+
+/// Remembers [`Node::timed`]: a kernel holds few kinds of instruction, each many times.
+pub struct TimedNodes(Box<[(TimingKey, Node); 1 << u8::BITS]>);
+
+/// All that timing depends on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct TimingKey {
+    instruction: u64,
+    written_files: u64,
+}
+
+impl Default for TimedNodes {
+    fn default() -> Self {
+        let unused = TimingKey { instruction: u64::MAX, written_files: 0 };
+        Self(Box::new([(unused, Node::default()); 1 << u8::BITS]))
+    }
+}
+
+impl TimedNodes {
+    #[inline(always)]
+    pub fn get(&mut self, tables: &Tables, lowered: &Lowered, dispatch_width: u16) -> Node {
+        /// Fibonacci hashing: the top bits of the product depend on every bit of the key.
+        const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+        let Lowered { instruction, written_files, .. } = lowered;
+        let by_dispatch = tables.width_of == WidthOf::Dispatch;
+        let packed = u64::from(instruction.opcode.index)
+            | u64::from(if by_dispatch { dispatch_width } else { instruction.width }) << 16
+            | u64::from(instruction.element_bytes) << 32
+            | u64::from(instruction.repeats) << 40;
+        let key = TimingKey { instruction: packed, written_files: *written_files };
+        let hash = (packed ^ written_files << 44).wrapping_mul(GOLDEN) >> (u64::BITS - u8::BITS);
+        let entry = &mut self.0[hash as usize];
+        if entry.0 != key {
+            *entry = (key, Node::timed(tables, instruction, dispatch_width, *written_files));
+        }
+        entry.1
+    }
+}

@@ -1,0 +1,14 @@
+//! The control flow that a list of successors cannot state.
+
+/// How control leaves a block, besides going to its successors.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Exit {
+    /// The blocks that its calls enter. A call comes back, so these are not successors.
+    pub callees: Vec<usize>,
+    /// It goes back to after a call.
+    pub returns: bool,
+    /// It may go to code that is not known, which may read any register.
+    pub escapes: bool,
+    /// Its lanes may part. Those that take one successor then wait there while the others run.
+    pub diverges: bool,
+}

@@ -1,0 +1,60 @@
+//! The timing model: one thread, in order, with issue slots and units.
+
+use sched_desc::tables::{MAX_UNITS, Tables};
+
+use crate::graph::{Graph, Node};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Clock {
+    /// The earliest cycle at which anything may issue.
+    pub now: i32,
+    /// When the last result so far arrives.
+    pub end: i32,
+    /// When each unit is free. Those of one kind are in rising order.
+    pub units: [i32; MAX_UNITS],
+    /// The adjacency rules that the latest instruction comes first in.
+    pub leads: u8,
+}
+
+impl Clock {
+    /// When `node` could issue next, if its operands are there at `ready`.
+    #[inline(always)]
+    pub fn start(&self, tables: &Tables, graph: &Graph, node: &Node, ready: i32) -> i32 {
+        let padding = if self.leads & node.follows != 0 { graph.filler.issue } else { 0 };
+        let start = ready.max(self.now + padding);
+        if tables.units.is_empty() { start } else { start.max(self.units_free(tables, node)) }
+    }
+
+    #[inline(never)]
+    fn units_free(&self, tables: &Tables, node: &Node) -> i32 {
+        let holds = tables.families[usize::from(node.family)].holds.iter();
+        holds.map(|hold| self.units[usize::from(hold.first + hold.count - 1)]).fold(0, i32::max)
+    }
+
+    #[inline(always)]
+    fn issue(&mut self, tables: &Tables, node: &Node, start: i32) {
+        self.now = start + node.issue;
+        self.end = self.end.max(start + node.drain);
+        self.leads = if node.is(Node::MARKER) { self.leads } else { node.leads };
+        if !tables.units.is_empty() {
+            self.take_units(tables, node, start);
+        }
+    }
+
+    /// Issues `node` as soon as it can be, and returns when that is.
+    #[inline(always)]
+    pub fn advance(&mut self, tables: &Tables, graph: &Graph, node: &Node, ready: i32) -> i32 {
+        let start = self.start(tables, graph, node, ready);
+        self.issue(tables, node, start);
+        start
+    }
+
+    #[inline(never)]
+    fn take_units(&mut self, tables: &Tables, node: &Node, start: i32) {
+        for hold in tables.families[usize::from(node.family)].holds.iter() {
+            let pool = &mut self.units[usize::from(hold.first)..usize::from(hold.end)];
+            pool[..usize::from(hold.count)].fill(start + i32::from(hold.cycles));
+            pool.sort_unstable();
+        }
+    }
+}

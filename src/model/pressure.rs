@@ -1,0 +1,304 @@
+//! Register pressure as a function of the set of nodes done, whatever order they were done in.
+//!
+//! Dependences fix which write each read sees. Call such a write and read a *pair*: a value is live
+//! while some pair has its write done and its read not. Each node opens and closes a fixed number
+//! of pairs. A live value counts whole, once it has been written; a node's results count beside
+//! what stays live after it.
+
+use super::levels::{FILES, Levels, highest};
+use crate::analysis::Boundary;
+use crate::effects::{Effect, LoweredBlock};
+use crate::graph::{Graph, Node, NodeId, Value, ValueId};
+use crate::index::{ById, Id, Lists};
+use crate::ir::CELL_SHIFT;
+use crate::scratch::{copy, refill, reserves};
+
+crate::index::id!(TouchId);
+
+/// For each value, the nodes that touch it, in node order.
+pub type Users = Lists<ValueId, NodeId>;
+
+/// All that one node does to one value.
+#[derive(Clone, Copy)]
+pub struct Touch {
+    pub value: ValueId,
+    /// Pairs opened, less pairs closed.
+    opens: i32,
+    bytes: u16,
+    file: u8,
+    /// A marker does not.
+    pub writes: bool,
+}
+
+impl Touch {
+    /// The size of the whole value.
+    #[inline(always)]
+    pub fn bytes(&self) -> i32 {
+        self.bytes.into()
+    }
+
+    #[inline(always)]
+    pub fn file(&self) -> usize {
+        // The remainder changes nothing, and spares a bounds check.
+        usize::from(self.file) % FILES
+    }
+}
+
+/// A value, when some set of nodes is done.
+#[derive(Clone, Copy, Default)]
+pub struct State {
+    open_pairs: i32,
+    writes: i32,
+}
+
+impl State {
+    /// Whether it adds to the pressure.
+    #[inline(always)]
+    pub fn counts(self) -> bool {
+        self.open_pairs.min(self.writes) > 0
+    }
+
+    #[inline(always)]
+    pub fn after(self, touch: &Touch) -> Self {
+        Self {
+            open_pairs: self.open_pairs + touch.opens,
+            writes: self.writes + i32::from(touch.writes),
+        }
+    }
+
+    #[inline(always)]
+    fn before(self, touch: &Touch) -> Self {
+        Self {
+            open_pairs: self.open_pairs - touch.opens,
+            writes: self.writes - i32::from(touch.writes),
+        }
+    }
+}
+
+/// Bytes of a cell, and the touch that last overwrote them: none, for those that the block got.
+#[derive(Clone, Copy)]
+struct Definition {
+    mask: u64,
+    touch: TouchId,
+    /// The position of the cell's next definition.
+    next: u32,
+}
+
+const INHERITED: Definition = Definition { mask: u64::MAX, touch: TouchId::NONE, next: u32::MAX };
+
+/// Holds only `entry_levels` for a block without values.
+#[derive(Default)]
+pub struct PressureModel {
+    pub entry_levels: Levels,
+    exit_levels: Levels,
+    pub touches: ById<TouchId, Touch>,
+    /// Where each node's touches start, and then where the last end.
+    touch_starts: Vec<u32>,
+    entry_states: ById<ValueId, State>,
+    exit_states: ById<ValueId, State>,
+    /// The first for each cell, then the others.
+    definitions: Vec<Definition>,
+    latest_touches: ById<ValueId, TouchId>,
+}
+reserves!(PressureModel: touches, touch_starts, entry_states, exit_states, definitions, latest_touches);
+
+impl PressureModel {
+    #[inline(always)]
+    fn touch_range(&self, node: NodeId) -> std::ops::Range<usize> {
+        let starts = &self.touch_starts[node.index()..][..2];
+        starts[0] as usize..starts[1] as usize
+    }
+
+    #[inline(always)]
+    pub fn touches_of(&self, node: NodeId) -> &[Touch] {
+        &self.touches.as_slice()[self.touch_range(node)]
+    }
+
+    #[inline(always)]
+    pub fn numbered_touches_of(&self, node: NodeId) -> impl Iterator<Item = (TouchId, &Touch)> {
+        self.touch_range(node).map(TouchId::at).zip(self.touches_of(node))
+    }
+
+    pub fn find_users(&self, users: &mut Users) {
+        let uses =
+            |node: NodeId| self.touches_of(node).iter().map(move |touch| (touch.value, node));
+        let nodes = (0..self.touch_starts.len() - 1).map(NodeId::at);
+        users.fill(self.entry_states.len(), nodes.flat_map(uses));
+    }
+
+    /// `graph` must be that of `block`.
+    pub fn build(&mut self, graph: &Graph, block: &LoweredBlock<'_>, boundary: &Boundary<'_>) {
+        self.entry_levels = boundary.through;
+        let values = &graph.values;
+        if values.all.is_empty() {
+            return;
+        }
+        refill(&mut self.definitions, values.cells() as usize, INHERITED);
+        refill(&mut self.entry_states, values.all.len(), State::default());
+        refill(&mut self.latest_touches, values.all.len(), TouchId::NONE);
+        refill(&mut self.touch_starts, 1, 0);
+        self.touches.clear();
+        for node in graph.nodes.iter() {
+            let first = self.touches.next_id();
+            for effect in block.effects_at(node.instruction as usize) {
+                let Some((id, value)) = effect.place.value_index().and_then(|it| values.find(it))
+                else {
+                    continue;
+                };
+                if boundary.assumes_inputs
+                    && !effect.writes()
+                    && self.latest_touches[id] == TouchId::NONE
+                {
+                    self.entry_states[id].writes = 1;
+                }
+                let touch = self.touch(id, &value, first);
+                self.add_effect(effect, node, &value, touch);
+            }
+            self.touch_starts.push(self.touches.len() as u32);
+        }
+        for crossing in boundary.crossings {
+            let Some((id, value)) = values.find(crossing.value) else { continue };
+            self.entry_states[id].writes |= i32::from(crossing.written_on_entry);
+            if crossing.live_out != 0 && u32::from(crossing.cell) < value.cells() {
+                self.open_pairs(id, value.first_cell + u32::from(crossing.cell), crossing.live_out);
+            }
+        }
+        copy(&mut self.exit_states, &self.entry_states);
+        for touch in self.touches.iter() {
+            self.exit_states[touch.value] = self.exit_states[touch.value].after(touch);
+        }
+        let levels_of = |states: &[State]| {
+            let mut levels = boundary.through;
+            for (value, _) in values.all.iter().zip(states).filter(|(_, state)| state.counts()) {
+                levels[usize::from(value.file)] += i32::from(value.bytes);
+            }
+            levels
+        };
+        (self.entry_levels, self.exit_levels) =
+            (levels_of(&self.entry_states), levels_of(&self.exit_states));
+    }
+
+    /// The current node's touch of a value. Its touches start at `first`.
+    #[inline(always)]
+    fn touch(&mut self, id: ValueId, value: &Value, first: TouchId) -> TouchId {
+        let latest = &mut self.latest_touches[id];
+        if *latest == TouchId::NONE || *latest < first {
+            *latest = self.touches.next_id();
+            let Value { bytes, file, .. } = *value;
+            self.touches.push(Touch { value: id, opens: 0, bytes, file, writes: false });
+        }
+        *latest
+    }
+
+    #[inline(always)]
+    fn add_effect(&mut self, effect: &Effect, node: &Node, value: &Value, touch: TouchId) {
+        if !effect.writes() {
+            let (id, mut closed) = (self.touches[touch].value, 0);
+            effect.place.for_each_cell(CELL_SHIFT, |cell, mask| {
+                closed += self.open_pairs(id, value.first_cell + cell, mask);
+            });
+            self.touches[touch].opens -= closed;
+            return;
+        }
+        self.touches[touch].writes = !node.is(Node::MARKER);
+        if effect.is_sure {
+            effect.place.for_each_cell(CELL_SHIFT, |cell, mask| {
+                self.define(value.first_cell + cell, mask, touch)
+            });
+        }
+    }
+
+    /// Opens a pair at each definition that a read of these bytes sees, and returns how many.
+    #[inline(always)]
+    fn open_pairs(&mut self, value: ValueId, cell: u32, mask: u64) -> i32 {
+        let (mut at, mut pairs) = (cell, 0);
+        while let Some(definition) = self.definitions.get(at as usize) {
+            if definition.mask & mask != 0 {
+                match self.touches.get_mut(definition.touch) {
+                    Some(touch) => touch.opens += 1,
+                    None => self.entry_states[value].open_pairs += 1,
+                }
+                pairs += 1;
+            }
+            if definition.mask & mask == mask {
+                break;
+            }
+            at = definition.next;
+        }
+        pairs
+    }
+
+    /// The new definition takes the place of one that it empties, or else goes first.
+    #[inline(always)]
+    fn define(&mut self, cell: u32, mask: u64, touch: TouchId) {
+        let (mut at, mut emptied) = (cell, None);
+        while let Some(definition) = self.definitions.get_mut(at as usize) {
+            definition.mask &= !mask;
+            emptied = emptied.or((definition.mask == 0).then_some(at));
+            at = definition.next;
+        }
+        let spare = self.definitions.len() as u32;
+        let slot = &mut self.definitions[emptied.unwrap_or(cell) as usize];
+        let old = *slot;
+        *slot = Definition { mask, touch, next: if emptied.is_some() { old.next } else { spare } };
+        if emptied.is_none() {
+            self.definitions.push(old);
+        }
+    }
+}
+
+/// Follows the pressure as nodes are done and undone.
+#[derive(Default)]
+pub struct Meter {
+    pub states: ById<ValueId, State>,
+    pub levels: Levels,
+}
+reserves!(Meter: states);
+
+impl Meter {
+    pub fn go_to_start(&mut self, model: &PressureModel) {
+        copy(&mut self.states, &model.entry_states);
+        self.levels = model.entry_levels;
+    }
+
+    pub fn go_to_end(&mut self, model: &PressureModel) {
+        copy(&mut self.states, &model.exit_states);
+        self.levels = model.exit_levels;
+    }
+
+    /// Does a node, and returns the pressure at it.
+    #[inline(always)]
+    pub fn forward(&mut self, model: &PressureModel, node: NodeId) -> Levels {
+        self.step::<false>(model, node)
+    }
+
+    /// Undoes a node, and returns the pressure at it.
+    #[inline(always)]
+    pub fn back(&mut self, model: &PressureModel, node: NodeId) -> Levels {
+        self.step::<true>(model, node)
+    }
+
+    #[inline(always)]
+    pub fn step<const UNDOES: bool>(&mut self, model: &PressureModel, node: NodeId) -> Levels {
+        let mut at_node = self.levels;
+        for touch in model.touches_of(node) {
+            let state = &mut self.states[touch.value];
+            let counted = state.counts();
+            *state = if UNDOES { state.before(touch) } else { state.after(touch) };
+            let live_after = if UNDOES { counted } else { state.counts() };
+            self.levels[touch.file()] +=
+                touch.bytes() * (i32::from(state.counts()) - i32::from(counted));
+            at_node[touch.file()] +=
+                touch.bytes() * (i32::from(live_after | touch.writes) - i32::from(counted));
+        }
+        at_node
+    }
+
+    /// The highest pressure of an order, the block's entry included.
+    pub fn peak(&mut self, model: &PressureModel, order: &[NodeId]) -> Levels {
+        self.go_to_start(model);
+        order
+            .iter()
+            .fold(model.entry_levels, |peak, &node| highest(peak, self.forward(model, node)))
+    }
+}

@@ -1,0 +1,7 @@
+//! Passes over a whole kernel.
+
+mod coalesce;
+mod seams;
+
+pub use coalesce::{Coalescing, coalesce};
+pub use seams::drop_needless_fillers;

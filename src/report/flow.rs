@@ -1,0 +1,74 @@
+//! The control-flow graph of each kernel, with loop depths and live physical registers.
+
+use sched_desc::tables::File;
+
+use super::drawing::{Arrow, Drawing, GraphFormat, Vertex, draw};
+use super::labels::tidy;
+use crate::analysis::{BlockId, Flow, RegisterLiveness, loop_depths};
+use crate::effects::Effects;
+use crate::error::Error;
+use crate::formats::{ListedKernel, Listing};
+use crate::index::Id;
+
+/// Blocks count through the file.
+pub fn flow(listing: &Listing<'_>, format: GraphFormat) -> Result<String, Error> {
+    let mut drawings = Vec::new();
+    for (number, (listed, first)) in
+        listing.kernels.iter().zip(listing.first_block_numbers()).enumerate()
+    {
+        let vertices = vertices(listed, first).map_err(|error| listing.locate(number, error))?;
+        drawings.push(Drawing {
+            number,
+            title: tidy(&format!("kernel {}", listed.name)),
+            vertices,
+        });
+    }
+    Ok(draw(&drawings, format))
+}
+
+fn vertices(listed: &ListedKernel<'_>, first: usize) -> Result<Vec<Vertex>, Error> {
+    let tables = listed.machine.tables();
+    let (effects, flow) = (Effects::of_kernel(tables, &listed.kernel)?, Flow::of(&listed.kernel)?);
+    let liveness = RegisterLiveness::new(tables, &effects, &flow, &listed.exits)?;
+    let arrow = |to: String, label: &str, colour| Arrow { to, label: label.into(), colour };
+    let vertex = |(block, depth): (BlockId, &u32)| {
+        let exit = &listed.exits[block.index()];
+        let files = || (0..).zip(tables.allocatable_files());
+        let live_in =
+            list(files().flat_map(|(at, file)| ranges(file, liveness.live_in(block, at))));
+        let live_out =
+            list(files().flat_map(|(at, file)| ranges(file, liveness.live_out(block, at))));
+        let name = listed.blocks[block.index()].name;
+        let text =
+            tidy(&format!("{name} (loop depth {depth}; live in {live_in}; live out {live_out})"));
+        let how = if exit.diverges { "by lane" } else { "flow" };
+        let successors = flow
+            .successors
+            .get(block)
+            .iter()
+            .map(|next| arrow((first + next.index()).to_string(), how, "black"));
+        let calls =
+            exit.callees.iter().map(|callee| arrow((first + callee).to_string(), "call", "blue3"));
+        let others =
+            [(exit.returns, "return"), (exit.escapes, "unknown")].into_iter().filter(|it| it.0);
+        let arrows = successors
+            .chain(calls)
+            .chain(others.map(|(_, how)| arrow("exit".into(), how, "gray40")));
+        Vertex { name: (first + block.index()).to_string(), text, arrows: arrows.collect() }
+    };
+    let exit = Vertex { name: "exit".into(), text: String::new(), arrows: Vec::new() };
+    Ok(loop_depths(&flow).entries().map(vertex).chain([exit]).collect())
+}
+
+/// As `r2` and `r4-7`.
+fn ranges(file: &File, numbers: impl Iterator<Item = u32>) -> Vec<String> {
+    let spell = |run: &[u32]| match run {
+        [first, .., last] => format!("{}{first}-{last}", file.name),
+        _ => format!("{}{}", file.name, run[0]),
+    };
+    numbers.collect::<Vec<_>>().chunk_by(|a, b| a + 1 == *b).map(spell).collect()
+}
+
+fn list(items: impl Iterator<Item = String>) -> String {
+    items.reduce(|all, item| all + " " + &item).unwrap_or_else(|| "nothing".into())
+}

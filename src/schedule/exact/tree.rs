@@ -1,0 +1,60 @@
+//! A depth-first walk over the orders of a block, without recursion.
+
+use super::history::History;
+use crate::graph::{DOWN, Node, NodeId, SOFT};
+use crate::model::{Problem, Walker};
+
+/// The steps that reaching a state costs, besides those for each node looked at there.
+pub const STEPS_PER_STATE: i64 = 4;
+
+/// Slots and stand-in edges make orders legal that the walk would not visit.
+pub fn can_be_searched(problem: &Problem<'_>) -> bool {
+    let graph = problem.graph;
+    !graph.narrowed
+        && !graph.has(Node::OPEN_SLOT)
+        && graph.links.iter().all(|link| link.delay != SOFT)
+}
+
+/// A state with choices still to try.
+struct Fork {
+    first_choice: usize,
+    trail_length: usize,
+}
+
+#[derive(Default)]
+pub struct Tree {
+    pub walker: Walker,
+    pub history: History,
+    /// Those of every fork. The last is tried first.
+    pub choices: Vec<NodeId>,
+    forks: Vec<Fork>,
+}
+
+impl Tree {
+    pub fn restart(&mut self, problem: &Problem<'_>) {
+        debug_assert!(can_be_searched(problem));
+        self.walker.restart::<DOWN>(problem);
+        self.history.clear();
+        self.forks.clear();
+        self.choices.clear();
+    }
+
+    /// Makes the choices that are pushed next those of the current state. Returns where they start.
+    pub fn fork(&mut self) -> usize {
+        self.forks
+            .push(Fork { first_choice: self.choices.len(), trail_length: self.walker.trail.len() });
+        self.choices.len()
+    }
+
+    /// Backs up to the deepest choice not yet tried, and takes it from the stack.
+    pub fn next_choice(&mut self, problem: &Problem<'_>) -> Option<NodeId> {
+        loop {
+            let fork = self.forks.last()?;
+            if self.choices.len() > fork.first_choice {
+                self.walker.back_to::<DOWN>(problem, fork.trail_length);
+                return self.choices.pop();
+            }
+            self.forks.pop();
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! Adds the fillers that an order needs: in empty delay slots, between neighbours that an
+//! adjacency rule parts, and where the hardware would not wait for a result.
+
+use super::slots::Slotted;
+use crate::graph::{Node, NodeId};
+use crate::index::ById;
+use crate::model::Problem;
+use crate::scratch::refill;
+
+/// Time here counts issue cycles only. Stalls do not count, because they are not certain.
+#[derive(Default)]
+pub struct Fillers {
+    sequence: Vec<NodeId>,
+    issued_before: ById<NodeId, i32>,
+    issued: i32,
+}
+crate::scratch::reserves!(Fillers: sequence, issued_before);
+
+impl Fillers {
+    pub fn run(&mut self, problem: &Problem<'_>, slotted: &Slotted<'_>) -> &[NodeId] {
+        let (graph, filler) = (problem.graph, &problem.graph.filler);
+        refill(&mut self.issued_before, graph.len(), 0);
+        self.sequence.clear();
+        self.issued = 0;
+        // When the last result without interlock arrives, and the rules that the last node leads.
+        let (mut settled, mut leads) = (0, 0);
+        for &at in slotted.order {
+            let node = &graph.nodes[at];
+            let mut until = self.issued + i32::from(leads & node.follows != 0);
+            if settled > self.issued {
+                // Control may leave at a barrier, and nothing can be put inside a group.
+                if node.is(Node::BARRIER | Node::OPEN_SLOT) || problem.is_tied_to_next(at) {
+                    until = settled;
+                }
+                for edge in
+                    graph.predecessors(at).filter(|it| graph.nodes[it.node].is(Node::NO_INTERLOCK))
+                {
+                    until = until.max(self.issued_before[edge.node] + edge.delay);
+                }
+            }
+            self.fill(filler, until);
+            self.sequence.push(at);
+            self.issued_before[at] = self.issued;
+            if node.is(Node::NO_INTERLOCK) {
+                settled = settled.max(self.issued + node.drain);
+            }
+            self.issued += node.issue;
+            leads = if node.is(Node::MARKER) { leads } else { node.leads };
+            if node.is(Node::OPEN_SLOT) && !slotted.is_filled(at) {
+                self.fill(filler, self.issued + 1);
+                leads = 0;
+            }
+        }
+        // Nothing is known of the next block.
+        self.fill(filler, settled.max(self.issued + i32::from(leads != 0)));
+        &self.sequence
+    }
+
+    #[inline]
+    fn fill(&mut self, filler: &Node, until: i32) {
+        while self.issued < until {
+            self.sequence.push(NodeId::FILLER);
+            self.issued += filler.issue.max(1);
+        }
+    }
+}

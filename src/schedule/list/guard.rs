@@ -1,0 +1,213 @@
+//! Keeps any order within register limits, by way of a reference order that is within them.
+//!
+//! A node may jump the queue only if the rest of the reference order would then still fit. The
+//! front of that order therefore always may, and nothing ever has to be taken back.
+
+use crate::graph::{DOWN, NodeId, ValueId};
+use crate::index::ById;
+use crate::model::{FILES, Levels, Meter, Problem, TouchId};
+use crate::scratch::{copy, refill};
+
+crate::index::id!(LifeId);
+
+/// The position of a node that is placed, and the end of a life that outlasts the block.
+const NOWHERE: u32 = u32::MAX;
+/// How many earlier uses are looked at to tell whether a use is the last one left.
+const LOOK_BACK: usize = 8;
+/// Positions tested at once, which the compiler turns into vector instructions.
+const CHUNK: usize = 32;
+
+/// A stretch of the reference order over which a value counts.
+#[derive(Clone, Copy)]
+struct Life {
+    start: u32,
+    end: u32,
+    /// Its last use that is still to come.
+    last: TouchId,
+    begun: bool,
+}
+
+/// A touch, in its life's list of uses.
+#[derive(Clone, Copy)]
+struct Use {
+    life: LifeId,
+    previous: TouchId,
+    /// Where the life would end if this were its last use.
+    end: u32,
+    done: bool,
+}
+
+/// So many bytes do not fit at this position, and so no more can jump it.
+#[derive(Clone, Copy)]
+struct Refusal {
+    bytes: i32,
+    position: usize,
+}
+
+#[derive(Default)]
+pub struct Guard {
+    reference: Vec<NodeId>,
+    positions: ById<NodeId, u32>,
+    /// The pressure at each position, if what remains were done in the reference order.
+    profiles: [Vec<i32>; FILES],
+    lives: ById<LifeId, Life>,
+    uses: ById<TouchId, Use>,
+    current_lives: ById<ValueId, LifeId>,
+    meter: Meter,
+    /// The pressure now.
+    levels: Levels,
+    limits: Levels,
+    /// The first position that is still to come.
+    front: usize,
+    /// Valid until the next node is placed.
+    refusals: [Option<Refusal>; FILES],
+}
+crate::scratch::reserves!(Guard: reference, positions, profiles, lives, uses, current_lives, meter);
+
+impl Guard {
+    pub fn follow(&mut self, problem: &Problem<'_>, reference: &[NodeId], limits: Levels) {
+        debug_assert!(problem.is_whole_order(reference));
+        let model = problem.pressure;
+        copy(&mut self.reference, reference);
+        refill(&mut self.positions, reference.len(), 0);
+        let unused = Use { life: LifeId::NONE, previous: TouchId::NONE, end: 0, done: false };
+        refill(&mut self.uses, model.touches.len(), unused);
+        refill(&mut self.current_lives, problem.graph.values.all.len(), LifeId::NONE);
+        self.lives.clear();
+        self.profiles.iter_mut().for_each(Vec::clear);
+        self.meter.go_to_start(model);
+        (self.levels, self.limits) = (model.entry_levels, limits);
+        (self.front, self.refusals) = (0, [None; FILES]);
+        for (position, &node) in (0..).zip(reference) {
+            self.positions[node] = position;
+            for (at, touch) in model.numbered_touches_of(node) {
+                let state = self.meter.states[touch.value];
+                let (begun, goes_on) = (state.counts(), state.after(touch).counts());
+                if !(begun || goes_on || touch.writes) {
+                    continue;
+                }
+                let current = &mut self.current_lives[touch.value];
+                if *current == LifeId::NONE || !begun {
+                    *current = self.lives.next_id();
+                    self.lives.push(Life {
+                        start: position,
+                        end: NOWHERE,
+                        last: TouchId::NONE,
+                        begun,
+                    });
+                }
+                let (life, end) = (&mut self.lives[*current], position + u32::from(touch.writes));
+                self.uses[at] = Use { life: *current, previous: life.last, end, done: false };
+                (life.last, life.end) = (at, if goes_on { NOWHERE } else { end });
+            }
+            let levels = self.meter.forward(model, node);
+            self.profiles.iter_mut().zip(levels).for_each(|(profile, level)| profile.push(level));
+        }
+    }
+
+    /// The first node of the reference order that is still to come.
+    pub fn front(&self) -> Option<NodeId> {
+        self.reference.get(self.front).copied()
+    }
+
+    /// How many positions `node` would jump.
+    #[inline]
+    pub fn distance(&self, node: NodeId) -> usize {
+        self.positions[node] as usize - self.front
+    }
+
+    /// Whether the group of `leader` may go next. One that adds registers may jump at most `reach`.
+    #[inline]
+    pub fn allows(&mut self, problem: &Problem<'_>, leader: NodeId, reach: usize) -> bool {
+        let position = self.positions[leader] as usize;
+        if position == self.front {
+            return true;
+        }
+        // What the group adds until its old position, and the most that it adds while it runs.
+        let (mut lasting, mut briefly) = ([0; FILES], [0; FILES]);
+        for node in problem.group::<DOWN>(leader) {
+            let mut dead_results = [0; FILES];
+            for (at, touch) in problem.pressure.numbered_touches_of(node) {
+                let own = self.uses[at];
+                let Some(life) = self.lives.get(own.life) else { continue };
+                let ends = life.end != NOWHERE && life.last == at && self.is_first(&own);
+                lasting[touch.file()] += touch.bytes() * (i32::from(!life.begun) - i32::from(ends));
+                dead_results[touch.file()] += touch.bytes() * i32::from(ends && touch.writes);
+            }
+            briefly =
+                std::array::from_fn(|file| briefly[file].max(lasting[file] + dead_results[file]));
+        }
+        (0..FILES).all(|file| {
+            let fits_now =
+                briefly[file] == 0 || self.levels[file] + briefly[file] <= self.limits[file];
+            fits_now
+                && (lasting[file] <= 0
+                    || position - self.front <= reach && self.fits(file, lasting[file], position))
+        })
+    }
+
+    /// Whether the uses before this one are done. Looks only so far, and then says no.
+    #[inline]
+    fn is_first(&self, own: &Use) -> bool {
+        let mut at = own.previous;
+        for _ in 0..LOOK_BACK {
+            match self.uses.get(at) {
+                None => return true,
+                Some(earlier) if (earlier.end as usize) < self.front => return true,
+                Some(earlier) if earlier.done => at = earlier.previous,
+                Some(_) => return false,
+            }
+        }
+        false
+    }
+
+    /// Whether there is room for `bytes` more, all the way from the front to `position`.
+    fn fits(&mut self, file: usize, bytes: i32, position: usize) -> bool {
+        if self.refusals[file].is_some_and(|it| bytes >= it.bytes && position > it.position) {
+            return false;
+        }
+        let most = self.limits[file] - bytes;
+        let is_over =
+            |chunk: &[i32]| chunk.iter().fold(false, |over, &level| over | (level > most));
+        let Some(chunk) = self.profiles[file][self.front..position].chunks(CHUNK).position(is_over)
+        else {
+            return true;
+        };
+        let position = (self.front + CHUNK * (chunk + 1)).min(position) - 1;
+        self.refusals[file] = Some(Refusal { bytes, position });
+        false
+    }
+
+    /// `node` comes next: the lives that it begins now start at the front, and those that it was
+    /// the last use of end sooner.
+    #[inline]
+    pub fn place(&mut self, problem: &Problem<'_>, node: NodeId) {
+        let front = self.front;
+        for (at, touch) in problem.pressure.numbered_touches_of(node) {
+            self.uses[at].done = true;
+            let Some(life) = self.lives.get_mut(self.uses[at].life) else { continue };
+            let (file, bytes) = (touch.file(), touch.bytes());
+            let profile = &mut self.profiles[file];
+            if !std::mem::replace(&mut life.begun, true) {
+                self.levels[file] += bytes;
+                profile[front..life.start as usize].iter_mut().for_each(|level| *level += bytes);
+            }
+            if life.last == at && life.end != NOWHERE {
+                while let Some(done) = self.uses.get(life.last).filter(|it| it.done) {
+                    life.last = done.previous;
+                }
+                let end = self.uses.get(life.last).map_or(front as u32, |last| last.end);
+                profile[end as usize..life.end as usize]
+                    .iter_mut()
+                    .for_each(|level| *level -= bytes);
+                life.end = end;
+                self.levels[file] -= if life.last == TouchId::NONE { bytes } else { 0 };
+            }
+        }
+        self.positions[node] = NOWHERE;
+        while self.front().is_some_and(|node| self.positions[node] == NOWHERE) {
+            self.front += 1;
+        }
+        self.refusals = [None; FILES];
+    }
+}

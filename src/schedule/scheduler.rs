@@ -1,0 +1,162 @@
+//! The public entry points. Each lowers its input, finds what is live, and calls the driver.
+
+use super::driver::{self, Allowance, Driver, Request};
+use super::options::Options;
+use super::result::{KernelSchedule, Schedule};
+use crate::analysis::{Boundary, StatedBoundary, ValueLiveness};
+use crate::effects::Effects;
+use crate::error::Error;
+use crate::ir::{Blocks, Instructions, Place};
+use crate::machine::{AnyOpcode, Machine, MachineOpcode};
+
+/// Schedules blocks for one machine. Keep it between calls: it reuses its memory.
+///
+/// The same input and options always give the same result.
+pub struct Scheduler<O = AnyOpcode> {
+    machine: Machine<O>,
+    effects: Effects,
+    liveness: ValueLiveness,
+    stated: StatedBoundary,
+    driver: Driver,
+    schedule: Schedule,
+}
+
+impl<O: MachineOpcode> Scheduler<O> {
+    /// A scheduler for `machine`.
+    pub fn new(machine: &Machine<O>) -> Self {
+        Self {
+            machine: machine.clone(),
+            effects: Effects::default(),
+            liveness: ValueLiveness::default(),
+            stated: StatedBoundary::default(),
+            driver: Driver::new(machine.tables()),
+            schedule: Schedule::default(),
+        }
+    }
+
+    /// Orders one block. After allocation, the result is never slower than the input.
+    ///
+    /// Of virtual registers, those that the block reads before it writes are taken to be live in,
+    /// and none to be live out. [`Self::schedule_between`] takes the real sets.
+    ///
+    /// ```
+    /// use gensched::{Options, Scheduler, Step, block, machines::gen9};
+    ///
+    /// let block = block! { gen9; r2 = add(8) r1, 1; r4 = load.global(8) r3; };
+    /// let mut scheduler = Scheduler::new(&gen9::MACHINE);
+    /// let schedule = scheduler.schedule(&block, &Options::new())?;
+    /// assert_eq!(schedule.order(), [Step::Instruction(1), Step::Instruction(0)]);
+    /// # Ok::<(), gensched::Error>(())
+    /// ```
+    pub fn schedule<B: Instructions<Opcode = O>>(
+        &mut self,
+        block: &B,
+        options: &Options,
+    ) -> Result<&Schedule, Error> {
+        self.schedule_block(block, None, options)
+    }
+
+    /// Orders one block before allocation, given the virtual registers that are live where it
+    /// starts and where it ends. `live_out` may name parts of values.
+    ///
+    /// A block within the register limit never gets slower. One over it is brought as near to it
+    /// as can be, even at a cost in cycles.
+    ///
+    /// ```
+    /// use gensched::{Goal, Options, Place, Scheduler, block, machines::gen9};
+    ///
+    /// let [a, b, sum] = [0, 1, 2].map(|index| Place::value(index, 32));
+    /// let block = block! { gen9;
+    ///     %a = mov(8) 1;
+    ///     %b = mov(8) 2;
+    ///     %sum = add(8) %sum, %a;
+    ///     %sum = add(8) %sum, %b;
+    /// };
+    /// let mut scheduler = Scheduler::new(&gen9::MACHINE);
+    /// let options = Options::new().goal(Goal::Pressure);
+    /// let schedule = scheduler.schedule_between(&block, &[sum], &[sum], &options)?;
+    /// assert_eq!((schedule.peak_before().registers(), schedule.peak_after().registers()), (3, 2));
+    /// # Ok::<(), gensched::Error>(())
+    /// ```
+    pub fn schedule_between<B: Instructions<Opcode = O>>(
+        &mut self,
+        block: &B,
+        live_in: &[Place],
+        live_out: &[Place],
+        options: &Options,
+    ) -> Result<&Schedule, Error> {
+        self.schedule_block(block, Some((live_in, live_out)), options)
+    }
+
+    /// Orders every block of a kernel, with liveness worked out between them.
+    ///
+    /// The blocks share the register limits: if one cannot be brought within them, the others may use
+    /// as much. Unless the options give a limit, it also chooses among the machine's register
+    /// modes, and takes a larger one only to avoid a spill or for a clear gain in speed.
+    ///
+    /// ```
+    /// use gensched::machines::gen9;
+    /// use gensched::{Kernel, Options, Place, Scheduler, block};
+    ///
+    /// let [at, x, y, sum] = [0, 1, 2, 3].map(|index| Place::value(index, 64));
+    /// let mut kernel = Kernel::new();
+    /// kernel.push(block! { gen9;
+    ///     %x = load.global(16) %at;
+    ///     %sum = add(16) %x, 1;
+    ///     %y = load.global(16) %at;
+    ///     %sum = add(16) %sum, %y;
+    /// }, [1]);
+    /// kernel.push(block! { gen9; store.global(16) %at, %sum; }, []);
+    ///
+    /// let mut scheduler = Scheduler::new(&gen9::MACHINE);
+    /// let result = scheduler.schedule_kernel(&kernel, &Options::new().registers(6))?;
+    /// assert_eq!(result.blocks()[0].cycles_after(), 428);
+    /// assert_eq!(result.peak_after().registers(), 6);
+    /// # Ok::<(), gensched::Error>(())
+    /// ```
+    #[inline(never)]
+    pub fn schedule_kernel<K>(
+        &mut self,
+        kernel: &K,
+        options: &Options,
+    ) -> Result<KernelSchedule, Error>
+    where
+        K: Blocks<Block: Instructions<Opcode = O>>,
+    {
+        let Self { machine, effects, liveness, driver, .. } = self;
+        let tables = machine.tables();
+        options.validate(tables)?;
+        effects.lower_kernel(tables, kernel)?;
+        if effects.has_values() {
+            liveness.solve(tables, kernel, effects)?;
+        }
+        driver::schedule_kernel(
+            driver,
+            tables,
+            effects,
+            effects.has_values().then_some(liveness),
+            options,
+        )
+    }
+
+    fn schedule_block<B: Instructions<Opcode = O>>(
+        &mut self,
+        block: &B,
+        live: Option<(&[Place], &[Place])>,
+        options: &Options,
+    ) -> Result<&Schedule, Error> {
+        let tables = self.machine.tables();
+        options.validate(tables)?;
+        let block = self.effects.lower_block(tables, block)?;
+        let boundary = match live {
+            Some((live_in, live_out)) => self.stated.read(tables, &block, live_in, live_out)?,
+            None => Boundary { assumes_inputs: true, ..Boundary::default() },
+        };
+        let allowance = Some(Allowance::new(tables, options, None));
+        self.driver.schedule(
+            &Request { tables, block, boundary, options, allowance },
+            &mut self.schedule,
+        )?;
+        Ok(&self.schedule)
+    }
+}
