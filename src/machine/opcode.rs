@@ -15,7 +15,7 @@ pub trait MachineOpcode: Copy {
     fn erase(self) -> AnyOpcode;
 }
 
-/// An opcode of a machine chosen at run time, from [`Machine::opcode`].
+/// An opcode of a machine chosen at run time, from [`opcode`](crate::Machine::opcode).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct AnyOpcode {
     pub(crate) fingerprint: u16,

@@ -76,7 +76,8 @@ pub fn is_installed(program: &str) -> bool {
     if !found {
         // The harness hides what `eprintln!` prints in a test that passes, but not this.
         let test = std::thread::current().name().unwrap_or("a test").to_owned();
-        writeln!(std::io::stderr(), "SKIPPED {test}: {program} is not installed").unwrap();
+        let notice = format!("SKIPPED {test}: {program} is not installed\n");
+        std::io::stderr().write_all(notice.as_bytes()).unwrap();
     }
     found
 }

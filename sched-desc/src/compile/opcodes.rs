@@ -1,6 +1,7 @@
 //! Opcodes, their hidden effects, and the adjacency rules between them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use super::flatten::{Flattener, text};
 use super::schema::{self, Name};
@@ -37,9 +38,13 @@ impl Flattener<'_> {
             ..Opcode::default()
         }];
         let mut rust_names = HashMap::from([(variant_name(KILL), (KILL, 0))]);
-        for (name, opcode) in &description.opcodes {
-            let index = opcodes.len() as u16;
-            for spelling in std::iter::once(name).chain(&opcode.aliases) {
+        let mut entries: Vec<_> = description.opcodes.iter().collect();
+        entries.sort_by_key(|(_, opcode)| opcode.added);
+        let shadowed = self.shadowed_spellings();
+        let is_free = |spelling: &&Name| !shadowed.contains(&spelling.span());
+        for (name, opcode) in entries.into_iter().filter(|(name, it)| it.added == 0 || is_free(name)) {
+            let (index, aliases) = (opcodes.len() as u16, opcode.aliases.iter().filter(is_free));
+            for spelling in std::iter::once(name).chain(aliases.clone()) {
                 self.check_spelling(spelling, "an opcode");
                 self.opcode_index.insert(spelling.to_string(), index);
                 let Some((other, owner)) =
@@ -52,11 +57,31 @@ impl Flattener<'_> {
                     self.report.error(spelling.span(), message);
                 }
             }
-            opcodes.push(self.opcode(name, opcode));
+            let aliases = aliases.map(|alias| text(alias)).collect();
+            opcodes.push(Opcode { aliases, ..self.opcode(name, opcode) });
         }
         self.tables.opcodes = opcodes.into();
         self.filler();
         self.adjacency();
+    }
+
+    /// Where a parent has a name that a child gives to another opcode. The child's wins, so that a
+    /// parent can gain names and break no child.
+    fn shadowed_spellings(&self) -> HashSet<Range<usize>> {
+        let mut claims: HashMap<String, Vec<(usize, &Name, &Name)>> = HashMap::new();
+        for (name, opcode) in &self.description.opcodes {
+            for spelling in std::iter::once(name).chain(&opcode.aliases) {
+                let file = self.report.locate(spelling.span().start).0;
+                claims.entry(variant_name(spelling)).or_default().push((file, name, spelling));
+            }
+        }
+        let mut shadowed = HashSet::new();
+        for claims in claims.values() {
+            let Some(&(nearest, winner, _)) = claims.iter().min() else { continue };
+            let losers = claims.iter().filter(|(file, owner, _)| *file > nearest && *owner != winner);
+            shadowed.extend(losers.map(|(_, _, spelling)| spelling.span()));
+        }
+        shadowed
     }
 
     pub fn opcode_named(&mut self, name: &Name) -> Option<u16> {
@@ -123,7 +148,6 @@ impl Flattener<'_> {
             roles: roles.fold(0, |all, operand| all | 1 << operand.role as u16),
             condition_flag: opcode.condition_flag,
             name: text(name),
-            aliases: opcode.aliases.iter().map(|alias| text(alias)).collect(),
             family: family.unwrap_or(0),
             supported: !opcode.unsupported,
             barrier: opcode.barrier,

@@ -175,6 +175,9 @@ sections! {
     #[serde(default)]
     struct Opcode {
         family: Option<Name>,
+        /// Opcodes are numbered by this, and then by name. Give new ones the next number, and the
+        /// others keep theirs. Default 0.
+        added: u16,
         /// Other spellings.
         aliases: Vec<Name>,
         /// Whether this machine lacks the opcode. Scheduling it is then an error.
