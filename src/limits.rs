@@ -5,6 +5,8 @@ pub const FILE_INSTRUCTIONS: usize = 2_000_000;
 pub const FILE_OPERANDS: usize = 6_000_000;
 /// Blocks and kernels together.
 pub const FILE_BLOCKS: usize = 250_000;
+/// Labels, directives, and statements that are not read.
+pub const FILE_FIXTURES: usize = 2_000_000;
 pub const FILE_VALUES: usize = 2_000_000;
 pub const INSTRUCTION_OPERANDS: usize = 4096;
 /// Accesses to registers and memory, hidden ones included.

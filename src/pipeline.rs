@@ -2,12 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use crate::check::check;
+use crate::check::check_followed;
 use crate::effects::Effects;
 use crate::error::Error;
 use crate::formats::Listing;
 use crate::ir::{Blocks, Step};
-use crate::passes::drop_needless_fillers;
+use crate::passes::{drop_last_fillers, drop_needless_fillers};
 use crate::schedule::{KernelSchedule, Options, Scheduler};
 
 pub struct Finished {
@@ -31,8 +31,12 @@ pub fn finish_kernel(
     let time = started.elapsed();
     let mut orders: Vec<Vec<Step>> =
         schedule.blocks().iter().map(|block| block.order().to_vec()).collect();
-    for (at, order) in orders.iter().enumerate() {
-        check(&listed.machine, listed.kernel.block(at), order)
+    for (at, order) in orders.iter_mut().enumerate() {
+        let (block, is_last) = (listed.kernel.block(at), listing.ends_kernel(kernel, at));
+        if is_last {
+            drop_last_fillers(listed.machine.tables(), block, order);
+        }
+        check_followed(&listed.machine, block, order, !is_last)
             .map_err(|error| locate(error.in_block(at)))?;
     }
     if listing.style.is_contiguous && orders.iter().any(|order| order.last() == Some(&Step::Filler))

@@ -66,7 +66,8 @@ fn opcode_enum(tables: &Tables, gensched: &TokenStream) -> TokenStream {
     }
 }
 
-/// `r(10)` for `r10`, and likewise for aliases. A memory space takes no number.
+/// `r(10)` for `r10`, and likewise for aliases. A memory space takes no number, and nor
+/// does a name that ends in one.
 fn register_functions(tables: &Tables, gensched: &TokenStream) -> TokenStream {
     let files = (0..).zip(tables.files.iter()).map(|(at, file)| (&file.name, tables.whole(at)));
     let aliases = tables.aliases.iter().map(|alias| (&alias.name, alias.span));
@@ -77,6 +78,8 @@ fn register_functions(tables: &Tables, gensched: &TokenStream) -> TokenStream {
         let bytes = file.bytes.min(end - start);
         let (doc, parameter, number) = if file.memory {
             (format!("The memory space `{name}`."), quote!(), quote!(0))
+        } else if name.ends_with(|c: char| c.is_ascii_digit()) {
+            (format!("The register `{name}`."), quote!(), quote!(0))
         } else {
             (
                 format!("The register `{name}` with this number."),
@@ -86,7 +89,7 @@ fn register_functions(tables: &Tables, gensched: &TokenStream) -> TokenStream {
         };
         quote! {
             #[doc = #doc]
-            #[allow(dead_code)]
+            #[allow(dead_code, non_snake_case)]
             pub const fn #function(#parameter) -> #gensched::Place {
                 #gensched::__private::register(#index, #start, #end, #bytes, #number)
             }

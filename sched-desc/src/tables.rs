@@ -58,6 +58,8 @@ table_types! {
         /// Register files, then memory spaces.
         files: List<File>,
         aliases: List<Alias>,
+        /// Whether the name of some file or alias ends in a digit.
+        has_numbered_names: bool,
         widths: List<u16>,
         width_of: WidthOf,
         /// For each unit, how many there are. Empty on a single-issue machine without units.
@@ -218,7 +220,12 @@ table_types! {
         syntax: Option<Syntax>,
         scoreboard: bool,
         prologue: Option<Prologue>,
-        workarounds: List<Workaround>,
+        placement: List<Placement>,
+        hazards: List<Hazard>,
+        lengths: List<Length>,
+        window: Option<Window>,
+        return_offset: u32,
+        control_words: List<List<BitTest>>,
         returns_twice: List<Text>,
         pc_relative: List<Text>,
         linker_calls: List<Text>,
@@ -236,10 +243,45 @@ table_types! {
         until: Span,
     }
 
-    struct Workaround {
-        opcode: u16,
-        width: u16,
-        register: Span,
+    struct Window {
+        outputs: Span,
+        locals: Span,
+        inputs: Span,
+    }
+
+    struct Pattern {
+        /// Sorted. `None` matches any.
+        opcodes: Option<List<u16>>,
+        width: Option<u16>,
+        option: Option<Text>,
+        predicated: bool,
+        unmasked: bool,
+        first: bool,
+        entered: bool,
+        repeated: bool,
+        same_operands: bool,
+        destination: Option<Span>,
+        destination_types: List<Text>,
+        source_types: List<Text>,
+    }
+
+    struct Placement {
+        matches: Pattern,
+        keeps: Keeps,
+    }
+
+    struct Hazard {
+        pipe: List<Pattern>,
+        one: List<Pattern>,
+        other: List<Pattern>,
+        shares_source: bool,
+        distance: u8,
+    }
+
+    struct Length {
+        functions: List<Text>,
+        tests: List<BitTest>,
+        result: u32,
     }
 
     struct Number {
@@ -289,6 +331,24 @@ table_types! {
         Memory,
         /// Nothing.
         Full,
+    }
+
+    /// What stays where it is, on account of an instruction.
+    enum Keeps {
+        /// Turns off an inherited rule.
+        Nothing,
+        #[default]
+        Itself,
+        /// It and the instruction after it.
+        Next,
+        /// Nothing, but the instruction after it moves with it.
+        Together,
+        /// It and the instruction before it.
+        Previous,
+        /// All of its block.
+        Block,
+        /// The first instruction to read its result.
+        FirstReader,
     }
 
     /// Which width selects the timing column.
@@ -355,6 +415,12 @@ table_types! {
         ReadsWholeSources,
         /// Writes all its lanes even into a smaller virtual register, and is then a full barrier.
         Overruns,
+        /// Leaves its last source in its destination, or else what was there.
+        Selects,
+        /// Moves to a new register window.
+        OpensWindow,
+        /// Moves back to the window before.
+        ClosesWindow,
     }
 
     /// What an instruction does with one operand of its text.
@@ -479,6 +545,12 @@ impl Bits {
     }
 }
 
+impl BitTest {
+    pub fn all_hold(tests: &[Self], word: u32) -> bool {
+        tests.iter().all(|test| test.values.contains(&test.bits.of(word)))
+    }
+}
+
 impl Tables {
     /// The whole of a file.
     pub fn whole(&self, file: u8) -> Span {
@@ -497,15 +569,18 @@ impl Tables {
 
     /// The bytes of `r10`, of an alias such as `sp` or `o3`, or of a whole file such as `r`.
     pub fn register(&self, name: &str) -> Option<Span> {
-        let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
-        let registers = |file: &File| !file.memory && file.name == stem;
-        let group = match self.files.iter().position(registers) {
-            Some(file) => self.whole(file as u8),
-            None => self.aliases.iter().find(|alias| alias.name == stem)?.span,
+        let named = |name: &str| {
+            let file = self.files.iter().position(|file| !file.memory && file.name == name);
+            let alias = || self.aliases.iter().find(|alias| alias.name == name).map(|it| it.span);
+            file.map(|file| self.whole(file as u8)).or_else(alias)
         };
-        if stem.len() == name.len() {
-            return Some(group);
+        let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+        if (stem.len() == name.len() || self.has_numbered_names)
+            && let Some(span) = named(name)
+        {
+            return Some(span);
         }
+        let group = named(stem)?;
         let bytes = self.files[usize::from(group.file)].bytes;
         let number: u32 = name[stem.len()..].parse().ok()?;
         let start = number.checked_mul(bytes)?.checked_add(group.start)?;

@@ -128,7 +128,7 @@ impl Parser {
         let stem = spelling.trim_end_matches(|c: char| c.is_ascii_digit());
         let number = format!("0{}", &spelling[stem.len()..]).parse::<u32>();
         match number {
-            Ok(number) if stem.chars().all(|c| c.is_ascii_lowercase()) => {
+            Ok(number) if stem.starts_with(|c: char| c.is_ascii_lowercase()) => {
                 let (module, file) = (&self.module, Ident::new_raw(stem, name.span()));
                 Ok(quote_spanned!(name.span()=> #module::#file(#number)))
             }

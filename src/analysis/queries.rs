@@ -45,8 +45,8 @@ impl<'k, K: Blocks> Liveness<'k, K> {
         kernel: &'k K,
     ) -> Result<Self, Error> {
         let (effects, mut values) =
-            (Effects::of_kernel(machine.tables(), kernel)?, ValueLiveness::keeping_all());
-        values.solve(machine.tables(), kernel, &effects)?;
+            (Effects::of_kernel(machine.tables(), kernel)?, ValueLiveness::default());
+        values.solve_keeping(machine.tables(), kernel, &effects, |_, _| true)?;
         Ok(Self { machine: machine.erase(), kernel, effects, values })
     }
 

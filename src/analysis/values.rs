@@ -63,8 +63,6 @@ struct Visit {
 
 #[derive(Default)]
 pub struct ValueLiveness {
-    /// Whether to keep the crossings of values that a block does not mention.
-    keeps_all: bool,
     flow: Flow,
     values: Vec<ValueFacts>,
     /// For each cell of each value.
@@ -82,17 +80,24 @@ pub struct ValueLiveness {
 }
 
 impl ValueLiveness {
-    /// One that can list all that is live in and out of a block.
-    pub fn keeping_all() -> Self {
-        Self { keeps_all: true, ..Self::default() }
-    }
-
     /// `effects` must be those of `kernel`.
     pub fn solve(
         &mut self,
         tables: &Tables,
         kernel: &impl Blocks,
         effects: &Effects,
+    ) -> Result<(), Error> {
+        self.solve_keeping(tables, kernel, effects, |_, _| false)
+    }
+
+    /// A block's boundary lists the values that it mentions, and here also those for which
+    /// `keeps(value, block)` holds.
+    pub fn solve_keeping(
+        &mut self,
+        tables: &Tables,
+        kernel: &impl Blocks,
+        effects: &Effects,
+        keeps: impl Fn(u32, usize) -> bool,
     ) -> Result<(), Error> {
         debug_assert_eq!(kernel.block_count(), effects.blocks().len());
         self.flow.read(kernel)?;
@@ -115,7 +120,7 @@ impl ValueLiveness {
         self.steps = 0;
         for value in 0..self.values.len() as u32 {
             if self.values[value as usize].is_shared {
-                self.solve_value(value)?;
+                self.solve_value(value, &|block| keeps(value, block.index()))?;
             }
         }
         self.crossings.fill(count, self.found.iter().copied());
@@ -208,7 +213,7 @@ impl ValueLiveness {
         }
     }
 
-    fn solve_value(&mut self, value: u32) -> Result<(), Error> {
+    fn solve_value(&mut self, value: u32, keeps: &impl Fn(BlockId) -> bool) -> Result<(), Error> {
         let facts = self.values[value as usize];
         let cells = u32::from(facts.bytes).div_ceil(CELL_BYTES);
         // Blocks of a lower rank than this come before every write.
@@ -225,7 +230,7 @@ impl ValueLiveness {
         }
         self.exits.clear();
         for cell in 0..cells {
-            self.spread_backwards(value, cell, first_rank);
+            self.spread_backwards(value, cell, first_rank, keeps);
             if self.steps > limits::LIVENESS_STEPS
                 || self.found.len() + self.exits.len() > limits::BLOCK_CELLS
             {
@@ -245,7 +250,7 @@ impl ValueLiveness {
             if visit.written_on_entry && !visit.mentions && visit.is_live_in {
                 pass_through(&mut self.through[block], facts.file, facts.bytes)?;
             }
-            if visit.written_on_entry && (visit.mentions || self.keeps_all) {
+            if visit.written_on_entry && (visit.mentions || keeps(block)) {
                 let crossing = Crossing {
                     value,
                     written_on_entry: true,
@@ -259,7 +264,13 @@ impl ValueLiveness {
     }
 
     /// From each read, back to the writes that it may see. No write comes before `first_rank`.
-    fn spread_backwards(&mut self, value: u32, cell: u32, first_rank: u32) {
+    fn spread_backwards(
+        &mut self,
+        value: u32,
+        cell: u32,
+        first_rank: u32,
+        keeps: &impl Fn(BlockId) -> bool,
+    ) {
         self.for_each_mention(self.values[value as usize].first_cell + cell, |this, mention| {
             let visit = &mut this.visits[mention.block];
             (visit.live_in, visit.overwritten) = (mention.read_first, mention.overwritten);
@@ -282,7 +293,7 @@ impl ValueLiveness {
         self.steps += self.listed.len();
         for &block in &self.listed {
             let visit = &mut self.visits[block];
-            if visit.live_out != 0 && (visit.mentions || self.keeps_all) {
+            if visit.live_out != 0 && (visit.mentions || keeps(block)) {
                 self.exits.push((
                     block,
                     Crossing {

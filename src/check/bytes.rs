@@ -8,6 +8,7 @@ use crate::effects::Effect;
 use crate::error::Error;
 use crate::ir::Place;
 use crate::limits;
+use crate::machine::{bypass, worst_latency};
 
 /// Storage is replayed a page at a time, so that memory follows the number of operands.
 const PAGE: u32 = 256;
@@ -65,8 +66,8 @@ fn replay_page(facts: &Facts<'_>, events: &[Event], uses: &[Use]) -> Result<(), 
     const WRITES: usize = 1;
     const CLOBBERS: usize = 2;
     let mut latest: [Latest; 3] = [[0; PAGE as usize]; 3];
-    // For each byte, when a result without interlock arrives in it, and from which instruction.
-    let mut arrival = None;
+    // For each byte, the last write of it that has no interlock.
+    let mut writers: Option<Vec<Option<&Event>>> = None;
     for one in uses {
         let event = &events[one.event as usize];
         let effect = &facts.instructions[event.index].effects[one.effect as usize];
@@ -77,6 +78,12 @@ fn replay_page(facts: &Facts<'_>, events: &[Event], uses: &[Use]) -> Result<(), 
         };
         let rank = event.rank as u32 + 1;
         for run in runs(&effect.place, one.page) {
+            if facts.instructions[event.index].is_dummy() {
+                // It must follow the writes of what it reads, and holds nothing else back.
+                let read = latest[READS][run].iter_mut().filter(|_| own == READS);
+                read.for_each(|byte| *byte = rank.max(*byte));
+                continue;
+            }
             let ahead = conflicting.iter().flat_map(|&way| latest[way][run.clone()].iter().max());
             if let Some(&ahead) = ahead.max().filter(|&&ahead| ahead > rank) {
                 let ahead = Event::index_of_rank(ahead as usize - 1);
@@ -87,27 +94,40 @@ fn replay_page(facts: &Facts<'_>, events: &[Event], uses: &[Use]) -> Result<(), 
             }
             latest[own][run.clone()].iter_mut().for_each(|byte| *byte = rank.max(*byte));
             let in_memory = facts.tables.files[usize::from(effect.place.file)].memory;
-            let unguarded = facts.instructions[event.index]
-                .unguarded_latency
-                .filter(|_| own == WRITES && !in_memory);
-            if unguarded.is_some() || arrival.is_some() {
-                let arrival = &mut arrival.get_or_insert_with(|| vec![(0, 0); PAGE as usize])[run];
-                let early = arrival
-                    .iter()
-                    .find(|(cycle, from)| event.issued < *cycle && *from != event.index);
-                if let Some(&(_, from)) = early {
+            let is_unguarded = facts.instructions[event.index].unguarded_latency.is_some()
+                && own == WRITES
+                && !in_memory;
+            if is_unguarded || writers.is_some() {
+                let writers = &mut writers.get_or_insert_with(|| vec![None; PAGE as usize])[run];
+                let is_early = |writer: &&Event| {
+                    writer.index != event.index
+                        && event.issued < writer.issued + distance(facts, writer, event, effect)
+                };
+                if let Some(writer) = writers.iter().flatten().copied().find(is_early) {
                     return Err((
                         one.event,
-                        conflict(facts, event.index, "comes too soon after", from, effect),
+                        conflict(facts, event.index, "comes too soon after", writer.index, effect),
                     ));
+                } else if is_unguarded {
+                    writers.fill(Some(event));
                 }
-                unguarded.inspect(|&latency| {
-                    arrival.fill((event.issued + i64::from(latency), event.index))
-                });
             }
         }
     }
     Ok(())
+}
+
+/// The cycles that `effect` of `user` must leave after a write without interlock.
+fn distance(facts: &Facts<'_>, writer: &Event, user: &Event, effect: &Effect) -> i64 {
+    let [writer, user] = [writer, user].map(|event| &facts.instructions[event.index]);
+    let (from, latency) = (writer.opcode.family, writer.unguarded_latency.unwrap_or(0));
+    i64::from(match effect.access {
+        Access::Read => {
+            bypass(facts.tables, from, user.opcode.family, effect.place.file, effect.source)
+                .unwrap_or(latency)
+        }
+        _ => worst_latency(facts.tables, from, latency),
+    })
 }
 
 /// Names the bytes of `effect`, which belongs to one of the two, that the other also uses.

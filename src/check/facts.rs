@@ -17,6 +17,12 @@ pub struct Fact<'a> {
     pub unguarded_latency: Option<i32>,
 }
 
+impl Fact<'_> {
+    pub fn is_dummy(&self) -> bool {
+        self.lowered.role == Role::Dummy
+    }
+}
+
 pub struct Facts<'a> {
     pub tables: &'a Tables,
     pub block: LoweredBlock<'a>,

@@ -5,6 +5,7 @@ use sched_desc::tables::{Barrier, Trait};
 use super::facts::{Facts, misplaced};
 use crate::error::Error;
 use crate::ir::Step;
+use crate::machine::worst_latency;
 
 /// An instruction taking effect. A branch with a delay slot does so twice: before and after it.
 #[derive(Clone, Copy)]
@@ -26,7 +27,7 @@ impl Event {
 /// The half steps from a branch to just after its slot.
 const LATE: usize = 3;
 
-pub fn events(facts: &Facts<'_>, order: &[Step]) -> Result<Vec<Event>, Error> {
+pub fn events(facts: &Facts<'_>, order: &[Step], is_followed: bool) -> Result<Vec<Event>, Error> {
     let tables = facts.tables;
     let filler = tables.filler.map(|opcode| tables.opcodes[usize::from(opcode)].family);
     let filler_issue = filler.map_or(0, |family| tables.families[usize::from(family)].issue[0]);
@@ -39,14 +40,20 @@ pub fn events(facts: &Facts<'_>, order: &[Step]) -> Result<Vec<Event>, Error> {
         let index = facts.index(step);
         if let Some(index) = index {
             let fact = &facts.instructions[index];
-            if fact.lowered.barrier == Barrier::Full && issued < settled.0 {
+            if fact.is_dummy() {
+                events.push(Event { index, late: false, rank: 2 * index, issued });
+                continue;
+            } else if fact.lowered.barrier == Barrier::Full && issued < settled.0 {
                 return Err(misplaced(index, "follows", settled.1, "its result has not arrived"));
             }
             events.push(Event { index, late: false, rank: 2 * index, issued });
             if let Some(latency) =
                 fact.unguarded_latency.filter(|_| fact.lowered.written_files != 0)
             {
-                settled = settled.max((issued + i64::from(latency), index));
+                settled = settled.max((
+                    issued + i64::from(worst_latency(tables, fact.opcode.family, latency)),
+                    index,
+                ));
             }
         }
         issued +=
@@ -61,7 +68,7 @@ pub fn events(facts: &Facts<'_>, order: &[Step]) -> Result<Vec<Event>, Error> {
         Some(branch) if branch + 1 < facts.instructions.len() => {
             Err(Error::at_instruction(branch, "its delay slot is missing"))
         }
-        _ if issued < settled.0 => {
+        _ if is_followed && issued < settled.0 => {
             Err(Error::at_instruction(settled.1, "the block ends before its result arrives"))
         }
         _ => Ok(events.into_iter().chain(branch.map(|branch| late(branch, issued))).collect()),
@@ -92,7 +99,7 @@ fn check_slot(facts: &Facts<'_>, branch: usize, occupant: Option<usize>) -> Resu
 
 pub fn check_barriers(facts: &Facts<'_>, events: &[Event]) -> Result<(), Error> {
     let (mut latest, mut latest_barrier): (Option<&Event>, Option<&Event>) = (None, None);
-    for event in events {
+    for event in events.iter().filter(|event| !facts.instructions[event.index].is_dummy()) {
         let fact = &facts.instructions[event.index];
         let transfers = event.late == fact.opcode.is(Trait::DelaySlot);
         let is_barrier = fact.lowered.barrier == Barrier::Full && transfers;
@@ -106,6 +113,17 @@ pub fn check_barriers(facts: &Facts<'_>, events: &[Event]) -> Result<(), Error> 
         latest_barrier = if is_barrier { Some(event) } else { latest_barrier };
     }
     Ok(())
+}
+
+pub fn check_kept_order(facts: &Facts<'_>, order: &[Step]) -> Result<(), Error> {
+    let keeps_order = |index: &usize| facts.instructions[*index].lowered.instruction.keeps_order;
+    let kept = order.iter().filter_map(|&step| facts.index(step)).filter(keeps_order);
+    match kept.clone().zip(kept.skip(1)).find(|(first, second)| first > second) {
+        Some((first, second)) => {
+            Err(misplaced(first, "moved above", second, "their order keeps a hazard's pair apart"))
+        }
+        None => Ok(()),
+    }
 }
 
 pub fn check_groups(facts: &Facts<'_>, order: &[Step]) -> Result<(), Error> {

@@ -3,8 +3,10 @@
 mod bytes;
 mod facts;
 mod layout;
+mod merges;
 mod order;
 mod seams;
 
-pub use order::check;
+pub use merges::check_merges;
+pub use order::{check, check_followed};
 pub use seams::check_seams;

@@ -34,16 +34,27 @@ pub fn check<B: Instructions>(
     block: &B,
     order: &[Step],
 ) -> Result<(), Error> {
+    check_followed(machine, block, order, true)
+}
+
+/// If no code follows the block, its last results need not have arrived.
+pub fn check_followed<B: Instructions>(
+    machine: &Machine<B::Opcode>,
+    block: &B,
+    order: &[Step],
+    is_followed: bool,
+) -> Result<(), Error> {
     let tables = machine.tables();
     let mut effects = Effects::default();
     let facts = Facts::new(tables, effects.lower_block(tables, block)?);
     check_each_once(&facts, order)?;
+    let events = layout::events(&facts, order, is_followed)?;
+    layout::check_barriers(&facts, &events)?;
+    bytes::replay(&facts, &events)?;
     let emits_code =
         |step: &&Step| facts.opcode(**step).is_none_or(|opcode| !opcode.is(Trait::Dummy));
     let order: Vec<Step> = order.iter().filter(emits_code).copied().collect();
-    let events = layout::events(&facts, &order)?;
-    layout::check_barriers(&facts, &events)?;
-    bytes::replay(&facts, &events)?;
+    layout::check_kept_order(&facts, &order)?;
     layout::check_groups(&facts, &order)?;
     layout::check_neighbours(&facts, &order)
 }

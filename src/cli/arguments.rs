@@ -1,13 +1,13 @@
 //! The command line's grammar.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 
 use super::messages::{Failure, description_failure};
-use crate::formats::{FORMATS, Format};
+use crate::formats::{FORMATS, Format, Listing};
 use crate::report::GraphFormat;
 use crate::{Effort, Error, Goal, Machine, Options, Strategy};
 
@@ -142,20 +142,23 @@ fn format_by_name() -> impl TypedValueParser<Value = &'static Format> {
 }
 
 impl Reading {
-    pub fn machine(&self) -> Result<Option<Machine>, Failure> {
-        let Some(given) = &self.machine else { return Ok(None) };
+    /// With the files that it was read from.
+    pub fn machine(&self) -> Result<(Option<Machine>, Vec<PathBuf>), Failure> {
+        let Some(given) = &self.machine else { return Ok((None, Vec::new())) };
         let name = given.to_string_lossy();
         match Machine::built_in(&name) {
-            Some(machine) => Ok(Some(machine)),
+            Some(machine) => Ok((Some(machine), Vec::new())),
             None if names_a_file(given) => {
-                Machine::load(given).map(Some).map_err(description_failure)
+                let (machine, paths) = Machine::compile(sched_desc::Source::read(given))
+                    .map_err(description_failure)?;
+                Ok((Some(machine), paths))
             }
             None => Err(description_failure(Machine::unknown(&name))),
         }
     }
 }
 
-pub fn names_a_file(machine: &std::path::Path) -> bool {
+pub fn names_a_file(machine: &Path) -> bool {
     machine.extension().is_some_and(|extension| extension == "toml") || machine.exists()
 }
 
@@ -179,6 +182,27 @@ pub struct Tuning {
 }
 
 impl Tuning {
+    /// What the user should be told of options that do nothing to this file.
+    pub fn warnings(&self, label: &Path, listing: &Listing<'_>) -> Vec<String> {
+        let is_for_registers = |it: &Strategy| {
+            !matches!(it, Strategy::CriticalPath | Strategy::ReadDistance | Strategy::Lifo)
+        };
+        let idle = [
+            (!self.registers.is_empty(), "--registers has no effect"),
+            (self.goal == Some(Goal::Pressure), "--goal has no effect"),
+            (
+                self.strategy.as_ref().is_some_and(is_for_registers),
+                "this --strategy does not apply, and critical-path runs in its place",
+            ),
+        ];
+        let is_allocated =
+            listing.kernels.iter().any(|it| it.values.is_empty() && !it.blocks.is_empty());
+        let idle = idle.into_iter().filter(|it| it.0 && is_allocated);
+        let warnings =
+            idle.map(|(_, what)| format!("on a kernel without virtual registers, {what}"));
+        warnings.chain(self.choice.warning(label, listing)).collect()
+    }
+
     /// For a kernel whose first block has this number in its file.
     pub fn options(&self, machine: &Machine, first_block: usize) -> Result<Options, Error> {
         let Self { goal, effort, strategy, .. } = *self;
@@ -228,6 +252,21 @@ pub struct BlockChoice {
 }
 
 impl BlockChoice {
+    pub fn warning(&self, label: &Path, listing: &Listing<'_>) -> Option<String> {
+        let count: usize = listing.kernels.iter().map(|kernel| kernel.blocks.len()).sum();
+        let first = self.blocks.as_ref()?.start;
+        (first >= count).then(|| {
+            format!(
+                "{}: --blocks names no block: the file has {count}, counted from 0",
+                label.display()
+            )
+        })
+    }
+
+    pub fn is_all(&self) -> bool {
+        self.blocks.is_none()
+    }
+
     pub fn includes(&self, number: usize) -> bool {
         self.blocks.as_ref().is_none_or(|blocks| blocks.contains(&number))
     }

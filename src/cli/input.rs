@@ -45,6 +45,10 @@ impl<'a> Input<'a> {
         Ok(Self { label, text })
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.text.trim_start_matches('\u{feff}').trim().is_empty()
+    }
+
     pub fn format(&self, reading: &Reading, machine: Option<&Machine>) -> &'static Format {
         reading
             .syntax

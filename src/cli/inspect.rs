@@ -3,53 +3,54 @@
 use std::path::Path;
 
 use super::arguments::{BlockChoice, OneInput, Reading, Tuning};
+use super::destinations::{Destinations, refuse_to_empty};
 use super::input::Input;
-use super::messages::{Failure, tell};
+use super::messages::{Failure, tell, warn, why_held};
 use super::output;
-use super::schedule::schedule_kernel;
+use super::schedule::{forget_schedulers, schedule_kernel};
 use crate::Error;
 use crate::formats::Listing;
-use crate::report::{self, GraphFormat};
+use crate::report::{self, GraphFormat, Subject};
 
-fn make<T>(
+/// Runs a command whose output is not a kernel.
+fn describe(
     arguments: &OneInput,
-    from: impl FnOnce(&Listing<'_>) -> Result<T, Error>,
-) -> Result<T, Failure> {
-    let machine = arguments.reading.machine()?;
+    make: impl FnOnce(&Path, &Listing<'_>, &mut dyn FnMut(&str)) -> Result<(), Error>,
+) -> Result<(), Failure> {
+    let ((machine, descriptions), path) =
+        (arguments.reading.machine()?, arguments.output.as_deref());
+    let files = Destinations::new(std::slice::from_ref(&arguments.input), &descriptions);
+    path.map_or(Ok(()), |path| files.check_other(path))?;
     let input = Input::read(&arguments.input)?;
+    refuse_to_empty(&input, path)?;
     let listing =
         input.parse(input.format(&arguments.reading, machine.as_ref()), machine.as_ref())?;
-    from(&listing).map_err(|error| input.failure(&error))
-}
-
-/// For output that must not take its input's place.
-fn write_beside(arguments: &OneInput, text: &str) -> Result<(), Failure> {
-    if let Some(path) = &arguments.output {
-        output::refuse_to_overwrite(path, [&arguments.input])?;
-    }
-    output::write(arguments.output.as_deref(), text)
+    warn(why_held(input.label, &listing));
+    output::write_pieces(path, |emit| {
+        make(input.label, &listing, emit).map_err(|error| input.failure(&error))
+    })
 }
 
 pub fn report(arguments: &OneInput, tuning: &Tuning) -> Result<(), Failure> {
     let extension = arguments.output.as_deref().and_then(Path::extension);
     let is_page = extension
         .is_some_and(|it| it.eq_ignore_ascii_case("html") || it.eq_ignore_ascii_case("htm"));
-    let text = make(arguments, |listing| {
-        let firsts = listing.first_block_numbers();
-        let schedule = |(kernel, &first)| schedule_kernel(listing, kernel, tuning, first);
-        let results = firsts.iter().enumerate().map(schedule).collect::<Result<Vec<_>, _>>()?;
-        let mut blocks = Vec::new();
-        for (kernel, result) in results.iter().enumerate() {
-            let explained =
-                report::explain(listing, (kernel, firsts[kernel]), &result.schedule, |it| {
-                    tuning.choice.includes(it)
-                });
-            blocks.extend(explained.map_err(|error| listing.locate(kernel, error))?);
-        }
+    describe(arguments, |label, listing, emit| {
+        warn(tuning.warnings(label, listing));
+        let schedule =
+            |(kernel, first)| Ok(schedule_kernel(listing, kernel, tuning, first)?.schedule);
+        let results = listing
+            .first_block_numbers()
+            .into_iter()
+            .enumerate()
+            .map(schedule)
+            .collect::<Result<Vec<_>, Error>>()?;
+        forget_schedulers();
+        let subject =
+            Subject { listing, results: &results, is_wanted: &|it| tuning.choice.includes(it) };
         let title = arguments.input.file_name().unwrap_or_default().to_string_lossy();
-        Ok(if is_page { report::page(&title, &blocks) } else { report::text(&blocks) })
-    })?;
-    write_beside(arguments, &text)
+        if is_page { report::page(&title, &subject, emit) } else { report::text(&subject, emit) }
+    })
 }
 
 pub fn graph(
@@ -58,18 +59,26 @@ pub fn graph(
     is_flow: bool,
     choice: &BlockChoice,
 ) -> Result<(), Failure> {
-    let text = make(arguments, |listing| match is_flow {
-        true => report::flow(listing, format),
-        false => report::graph(listing, format, |it| choice.includes(it)),
-    })?;
-    write_beside(arguments, &text)
+    describe(arguments, |label, listing, emit| {
+        warn(choice.warning(label, listing));
+        report::draw(format, emit, |add| match is_flow {
+            true => report::flow(listing, add),
+            false => report::graph(listing, |it| choice.includes(it), add),
+        })
+    })
 }
 
 pub fn coalesce(arguments: &OneInput) -> Result<(), Failure> {
-    let result = make(arguments, |listing| listing.coalesce())?;
-    let destinations =
-        output::destinations(std::slice::from_ref(&arguments.input), arguments.output.as_deref())?;
-    output::write(destinations[0].as_deref(), &result.text)?;
+    let ((machine, descriptions), inputs) =
+        (arguments.reading.machine()?, std::slice::from_ref(&arguments.input));
+    let paths =
+        Destinations::new(inputs, &descriptions).of_results(inputs, arguments.output.as_deref())?;
+    let input = Input::read(&arguments.input)?;
+    refuse_to_empty(&input, paths[0].as_deref())?;
+    let listing =
+        input.parse(input.format(&arguments.reading, machine.as_ref()), machine.as_ref())?;
+    let result = listing.coalesce().map_err(|error| input.failure(&error))?;
+    output::write(paths[0].as_deref(), &result.text)?;
     if result.copies > 0 && !output::pipe_was_closed() {
         tell(&format!("removed {} of {} copies", result.removed, result.copies));
     }
@@ -77,7 +86,7 @@ pub fn coalesce(arguments: &OneInput) -> Result<(), Failure> {
 }
 
 pub fn verify(before: &Path, after: &Path, reading: &Reading) -> Result<(), Failure> {
-    let machine = reading.machine()?;
+    let (machine, _) = reading.machine()?;
     let (before, after) = (Input::read(before)?, Input::read(after)?);
     let format = before.format(reading, machine.as_ref());
     let (old, new) =

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::Path;
 
 use crate::error::Error;
+use crate::formats::Listing;
 
 /// A message for standard error, after which the exit status is 1.
 pub struct Failure(pub String);
@@ -14,9 +15,25 @@ impl Failure {
     }
 
     pub fn in_file(path: &Path, error: &Error) -> Self {
-        let separator = if error.position().is_some() { "" } else { " " };
-        Self(format!("error: {}:{separator}{error}", path.display()))
+        Self(format!("error: {}", located(path, error)))
     }
+}
+
+fn located(path: &Path, error: &Error) -> String {
+    let separator = if error.position().is_some() { "" } else { " " };
+    format!("{}:{separator}{error}", path.display())
+}
+
+/// If nothing in the file may move, why not.
+pub fn why_held(path: &Path, listing: &Listing<'_>) -> Option<String> {
+    listing
+        .held
+        .as_ref()
+        .map(|cause| format!("{}, so nothing in the file is moved", located(path, cause)))
+}
+
+pub fn warn(warnings: impl IntoIterator<Item = String>) {
+    warnings.into_iter().for_each(|warning| tell(&format!("warning: {warning}")));
 }
 
 /// Errors in a description come with their own prefixes; an unreadable one does not.

@@ -1,6 +1,7 @@
 //! The `gensched` command.
 
 mod arguments;
+mod destinations;
 mod input;
 mod inspect;
 mod machine;

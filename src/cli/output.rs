@@ -1,20 +1,24 @@
 //! Writes results: whole, or not at all.
 
-use std::collections::HashSet;
 use std::fs;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
+
+use tempfile::NamedTempFile;
 
 use super::input::is_standard_stream;
 use super::messages::Failure;
 
 static PIPE_WAS_CLOSED: AtomicBool = AtomicBool::new(false);
 
-/// A reader that has gone away is not an error.
 pub fn print(text: &str) -> Result<(), Failure> {
-    let mut out = io::stdout().lock();
-    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+    write(None, text)
+}
+
+/// A reader that has gone away is not an error.
+fn printed(outcome: io::Result<()>) -> Result<(), Failure> {
+    match outcome {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
             PIPE_WAS_CLOSED.store(true, Ordering::Relaxed)
         }
@@ -27,77 +31,72 @@ pub fn pipe_was_closed() -> bool {
     PIPE_WAS_CLOSED.load(Ordering::Relaxed)
 }
 
-/// For output that is not a kernel, and so must not take the place of one.
-pub fn refuse_to_overwrite<'a>(
-    path: &Path,
-    kernels: impl IntoIterator<Item = &'a PathBuf>,
-) -> Result<(), Failure> {
-    let resolve = |path: &Path| fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok();
-    let target = resolve(path)
-        .filter(|target| !is_standard_stream(path) && (target.is_file() || !target.exists()));
-    match target.is_some() && kernels.into_iter().any(|kernel| resolve(kernel) == target) {
-        true => {
-            Err(Failure::at(path, "writing this would overwrite a kernel; choose another name"))
-        }
-        false => Ok(()),
-    }
-}
-
 /// To standard output if there is no path.
 pub fn write(path: Option<&Path>, text: &str) -> Result<(), Failure> {
-    match path.filter(|path| !is_standard_stream(path)) {
-        Some(path) => {
-            replace(path, text).map_err(|error| Failure::at(path, format!("cannot write: {error}")))
-        }
-        None => print(text),
-    }
+    write_pieces(path, |emit| {
+        emit(text);
+        Ok(())
+    })
 }
 
-/// The old file stays as it was until the new one is complete.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
+/// A file stays as it was until `make` has given all of the new one.
+pub fn write_pieces(
+    path: Option<&Path>,
+    make: impl FnOnce(&mut dyn FnMut(&str)) -> Result<(), Failure>,
+) -> Result<(), Failure> {
+    let Some(path) = path.filter(|path| !is_standard_stream(path)) else {
+        return printed(fill(io::stdout().lock(), make)?);
+    };
+    let failure = |error: io::Error| Failure::at(path, format!("cannot write: {error}"));
     let old = fs::metadata(path).ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return fs::write(path, text);
+        return fill(fs::File::create(path).map_err(failure)?, make)?.map_err(failure);
     }
-    // Write through a symbolic link, not over it.
-    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let (file, target) = begin_replacing(path, old.is_some()).map_err(failure)?;
+    fill(file.as_file(), make)?.map_err(failure)?;
+    if let Some(old) = old {
+        file.as_file().set_permissions(old.permissions()).map_err(failure)?;
+        file.as_file().sync_data().map_err(failure)?;
+    }
+    file.persist(target).map(drop).map_err(|error| failure(error.error))
+}
+
+fn fill(
+    out: impl Write,
+    make: impl FnOnce(&mut dyn FnMut(&str)) -> Result<(), Failure>,
+) -> Result<io::Result<()>, Failure> {
+    let (mut out, mut outcome) = (io::BufWriter::new(out), Ok(()));
+    make(&mut |text| {
+        if outcome.is_ok() {
+            outcome = out.write_all(text.as_bytes());
+        }
+    })?;
+    Ok(outcome.and_then(|()| out.flush()))
+}
+
+/// A new file beside the one that `path` leads to. It refuses what `cp` refuses.
+fn begin_replacing(path: &Path, exists: bool) -> io::Result<(NamedTempFile, PathBuf)> {
+    if exists {
+        fs::OpenOptions::new().write(true).open(path)?;
+    } else if path.is_symlink() {
+        return Err(io::Error::other("it is a link to a file that does not exist"));
+    }
+    let target = resolve(path);
     let folder = target.parent().unwrap_or(&target);
     fs::create_dir_all(folder)?;
     // Unlike the default, `create_new` gives the permissions of any new file.
-    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-    file.as_file_mut().write_all(text.as_bytes())?;
-    if let Some(old) = old {
-        file.as_file().set_permissions(old.permissions())?;
-        file.as_file().sync_data()?;
-    }
-    file.persist(&target).map(drop).map_err(|error| error.error)
+    Ok((tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?, target))
 }
 
-/// Where each input's result goes.
-pub fn destinations(
-    inputs: &[PathBuf],
-    output: Option<&Path>,
-) -> Result<Vec<Option<PathBuf>>, Failure> {
-    let Some(output) = output.filter(|path| !is_standard_stream(path)) else {
-        return Ok(vec![None; inputs.len()]);
-    };
-    let ends_in_separator = output.to_string_lossy().ends_with(std::path::is_separator);
-    if inputs.len() == 1 && !output.is_dir() && !ends_in_separator {
-        return Ok(vec![Some(output.to_owned())]);
-    } else if output.exists() && !output.is_dir() {
-        return Err(Failure::at(output, "several inputs need a folder to be written to"));
-    }
-    let mut taken = HashSet::new();
-    let destination = |input: &PathBuf| {
-        let name = input.file_name().filter(|_| !is_standard_stream(input));
-        let path = output
-            .join(name.ok_or_else(|| Failure::at(input, "it has no name to keep in the folder"))?);
-        match taken.insert(path.clone()) {
-            true => Ok(Some(path)),
-            false => {
-                Err(Failure::at(&path, "two inputs have this name, and one result would be lost"))
-            }
+/// The one name of the file at `path`, which need not exist yet.
+pub fn resolve(path: &Path) -> PathBuf {
+    let mut resolved = PathBuf::new();
+    for part in std::path::absolute(path).as_deref().unwrap_or(path).components() {
+        match part {
+            Component::ParentDir => _ = resolved.pop(),
+            _ => resolved.push(part),
         }
-    };
-    inputs.iter().map(destination).collect()
+        resolved = fs::canonicalize(&resolved).unwrap_or(resolved);
+    }
+    resolved
 }

@@ -8,8 +8,9 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 use super::arguments::{ScheduleArguments, Tuning};
+use super::destinations::{Destinations, refuse_to_empty};
 use super::input::Input;
-use super::messages::{Failure, tell};
+use super::messages::{Failure, tell, warn, why_held};
 use super::output;
 use super::progress::with_progress;
 use super::statistics::{Row, Statistics};
@@ -20,21 +21,17 @@ use crate::{Error, Machine, Scheduler};
 /// What one input leaves to be reported, in the order of the inputs.
 struct Done {
     rows: Vec<Row>,
-    warnings: Vec<&'static str>,
+    warnings: Vec<String>,
     /// The result, if it is for standard output.
     text: String,
 }
 
 pub fn run(arguments: &ScheduleArguments) -> Result<(), Failure> {
-    let machine = arguments.reading.machine()?;
-    let destinations = output::destinations(&arguments.inputs, arguments.output.as_deref())?;
+    let (machine, descriptions) = arguments.reading.machine()?;
+    let mut files = Destinations::new(&arguments.inputs, &descriptions);
+    let destinations = files.of_results(&arguments.inputs, arguments.output.as_deref())?;
     let stats = arguments.stats.as_deref();
-    if let Some(path) = stats {
-        output::refuse_to_overwrite(
-            path,
-            arguments.inputs.iter().chain(destinations.iter().flatten()),
-        )?;
-    }
+    stats.map_or(Ok(()), |path| files.check_statistics(path))?;
     let threads = rayon::ThreadPoolBuilder::new()
         .num_threads(arguments.jobs.map_or(0, usize::from))
         .use_current_thread();
@@ -62,7 +59,7 @@ pub fn run(arguments: &ScheduleArguments) -> Result<(), Failure> {
             Err(Failure(message)) => failures.push(message),
         }
     }
-    warnings.iter().for_each(|warning| tell(&format!("warning: {warning}")));
+    warn(warnings);
     for row in statistics.kernels.iter().filter(|row| row.needs_larger_mode) {
         tell(&format!(
             "note: {}: run `{}` with {} registers",
@@ -77,7 +74,7 @@ pub fn run(arguments: &ScheduleArguments) -> Result<(), Failure> {
         failures.extend(output::write(Some(path), &(json + "\n")).err().map(|failure| failure.0));
     }
     if !arguments.quiet && statistics.totals.instructions > 0 && !output::pipe_was_closed() {
-        tell(&statistics.summary());
+        tell(&statistics.summary(arguments.tuning.choice.is_all()));
     }
     if failures.is_empty() { Ok(()) } else { Err(Failure(failures.join("\n"))) }
 }
@@ -90,6 +87,7 @@ fn schedule_file(
     bar: &ProgressBar,
 ) -> Result<Done, Failure> {
     let input = Input::read(path)?;
+    refuse_to_empty(&input, destination)?;
     let listing = input.parse(input.format(&arguments.reading, machine), machine)?;
     bar.inc_length(listing.kernels.len().saturating_sub(1) as u64);
     let firsts = listing.first_block_numbers();
@@ -110,12 +108,21 @@ fn schedule_file(
     if destination.is_some() {
         output::write(destination, &std::mem::take(&mut text))?;
     }
-    Ok(Done { rows: rows.collect(), warnings: listing.warnings.clone(), text })
+    let mut warnings = arguments.tuning.warnings(input.label, &listing);
+    warnings.extend(
+        listing.warnings.iter().map(|it| it.to_string()).chain(why_held(input.label, &listing)),
+    );
+    Ok(Done { rows: rows.collect(), warnings, text })
 }
 
 thread_local! {
     /// One for each machine met so far, so that its memory serves many kernels.
     static SCHEDULERS: RefCell<Vec<(Machine, Scheduler)>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Frees this thread's.
+pub fn forget_schedulers() {
+    SCHEDULERS.take();
 }
 
 /// `first_block` is the number in the file of the kernel's first block.

@@ -139,17 +139,21 @@ impl Statistics {
         self.kernels.push(row);
     }
 
-    pub fn summary(&self) -> String {
+    /// A block that was left out has no bound.
+    pub fn summary(&self, has_every_bound: bool) -> String {
         let Totals { instructions, blocks, cycles_before, cycles_after, lower_bound, .. } =
             self.totals;
         let count = |number: u64, noun: &str| {
             format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
         };
         let mut summary = format!(
-            "{} in {}: {cycles_before} -> {cycles_after} modelled cycles (lower bound {lower_bound})",
+            "{} in {}: {cycles_before} -> {cycles_after} modelled cycles",
             count(instructions, "instruction"),
             count(blocks, "block")
         );
+        if has_every_bound {
+            summary += &format!(" (lower bound {lower_bound})");
+        }
         let peak = |of: fn(&Row) -> u32| self.kernels.iter().map(of).max().unwrap_or(0);
         if let (before @ 1.., after) = (peak(|row| row.peak_before), peak(|row| row.peak_after)) {
             summary += &format!(", peak {before} -> {after} registers");

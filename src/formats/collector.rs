@@ -17,6 +17,7 @@ pub struct Collector<'t> {
     instruction_count: usize,
     operand_count: usize,
     block_count: usize,
+    fixture_count: usize,
 }
 
 impl<'t> Collector<'t> {
@@ -27,6 +28,7 @@ impl<'t> Collector<'t> {
             kernels: Vec::new(),
             cuts: Vec::new(),
             warnings: Vec::new(),
+            held: None,
             header_end: 0,
             annotated: false,
         };
@@ -37,6 +39,7 @@ impl<'t> Collector<'t> {
             instruction_count: 0,
             operand_count: 0,
             block_count: 0,
+            fixture_count: 0,
         }
     }
 
@@ -54,7 +57,7 @@ impl<'t> Collector<'t> {
         Error::in_text(self.text(), self.range(at).start, cause)
     }
 
-    fn within(&self, count: usize, limit: usize, what: &str, at: &str) -> Result<(), Error> {
+    pub fn within(&self, count: usize, limit: usize, what: &str, at: &str) -> Result<(), Error> {
         match count <= limit {
             true => Ok(()),
             false => Err(self.error(at, format!("a file may hold at most {limit} {what}"))),
@@ -64,8 +67,16 @@ impl<'t> Collector<'t> {
     pub fn begin_kernel(&mut self, name: &'t str, machine: Machine) -> Result<(), Error> {
         self.block_count += 1;
         self.within(self.block_count, limits::FILE_BLOCKS, "blocks and kernels", name)?;
-        let (kernel, exits, blocks, values) = (Kernel::new(), Vec::new(), Vec::new(), Vec::new());
-        self.listing.kernels.push(ListedKernel { name, machine, kernel, exits, blocks, values });
+        let (exits, blocks, values, fixtures) = Default::default();
+        self.listing.kernels.push(ListedKernel {
+            name,
+            machine,
+            kernel: Kernel::new(),
+            exits,
+            blocks,
+            values,
+            fixtures,
+        });
         Ok(())
     }
 
@@ -79,6 +90,15 @@ impl<'t> Collector<'t> {
         kernel.exits.push(Exit { diverges: dispatch_width > 1, ..Exit::default() });
         kernel.blocks.push(ListedBlock { name, ..ListedBlock::default() });
         Ok(())
+    }
+
+    /// Notes a label, a directive, or other text that stays as and where it is.
+    pub fn fixture(&mut self, text: &'t str) -> Result<(), Error> {
+        if let Some(kernel) = self.listing.kernels.last_mut() {
+            kernel.fixtures.push((kernel.blocks.len(), text));
+        }
+        self.fixture_count += 1;
+        self.within(self.fixture_count, limits::FILE_FIXTURES, "labels and directives", text)
     }
 
     pub fn count_operand(&mut self, at: &str) -> Result<(), Error> {

@@ -4,11 +4,12 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::listing::{ListedKernel, Listing};
-use crate::check::{check, check_seams};
+use super::fixtures::Speller;
+use super::listing::Listing;
+use crate::check::{check_followed, check_seams};
 use crate::effects::{Effects, LoweredBlock, Role};
 use crate::error::{Error, quoted};
-use crate::ir::{Blocks, Instructions, Step};
+use crate::ir::{Blocks, Step};
 
 impl Listing<'_> {
     /// Confirms that `after` is a legal reordering. Positions in the error are in `after`.
@@ -18,12 +19,8 @@ impl Listing<'_> {
             return Err(Error::general(format!("it holds {new} kernels, and the original {old}")));
         }
         for (index, (old, new)) in self.kernels.iter().zip(&after.kernels).enumerate() {
-            if let Some(what) = difference(old, new) {
-                return Err(Error::general(format!(
-                    "kernel {}: its {what} from the original",
-                    quoted(old.name)
-                )));
-            }
+            let spellers = [Speller::of(self, index), Speller::of(after, index)];
+            self.compare_fixtures(after, index, &spellers)?;
             let tables = old.machine.tables();
             let in_original =
                 |error| Error::general(format!("in the original, {}", self.locate(index, error)));
@@ -34,17 +31,17 @@ impl Listing<'_> {
                 check_seams(tables, &new).map_err(|error| after.locate(index, error))?;
             }
             for (block, blocks) in old.blocks().zip(new.blocks()).enumerate() {
-                self.verify_block(after, index, block, blocks.into())?;
+                self.verify_block(after, index, block, blocks.into(), &spellers)?;
             }
         }
         Ok(())
     }
 
     /// What makes two lines the same instruction.
-    fn identity(&self, kernel: usize, block: usize, index: usize) -> String {
+    fn identity(&self, kernel: usize, block: usize, index: usize, speller: &Speller<'_>) -> String {
         let mut identity = String::new();
         let code = self.kernels[kernel].blocks[block].lines[index].code();
-        self.for_each_kept(code, |piece| identity.extend(piece.split_whitespace()));
+        self.for_each_kept(code, |piece| speller.spell(piece, &mut identity));
         identity
     }
 
@@ -54,12 +51,16 @@ impl Listing<'_> {
         kernel: usize,
         block: usize,
         [old, new]: [LoweredBlock<'_>; 2],
+        spellers: &[Speller<'_>; 2],
     ) -> Result<(), Error> {
         let mut unclaimed: FxHashMap<String, VecDeque<usize>> = FxHashMap::default();
         for (index, _) in
             old.instructions.iter().enumerate().filter(|(_, it)| it.role != Role::SpareFiller)
         {
-            unclaimed.entry(self.identity(kernel, block, index)).or_default().push_back(index);
+            unclaimed
+                .entry(self.identity(kernel, block, index, &spellers[0]))
+                .or_default()
+                .push_back(index);
         }
         let mut order = Vec::new();
         for (index, lowered) in new.instructions.iter().enumerate() {
@@ -68,7 +69,7 @@ impl Listing<'_> {
                 continue;
             }
             let original = unclaimed
-                .get_mut(&after.identity(kernel, block, index))
+                .get_mut(&after.identity(kernel, block, index, &spellers[1]))
                 .and_then(VecDeque::pop_front);
             order.push(Step::Instruction(original.ok_or_else(|| {
                 let cause = format!(
@@ -86,38 +87,27 @@ impl Listing<'_> {
             return Err(after.error_at(kernel, block, index, cause.into()));
         }
         let listed = &self.kernels[kernel];
-        check(&listed.machine, listed.kernel.block(block), &order).map_err(|error| {
-            let Some((moved, cause)) = self.restate(kernel, block, &error) else { return error };
-            match order.iter().position(|step| *step == Step::Instruction(moved)) {
-                Some(index) => after.error_at(kernel, block, index, cause),
-                None => Error::general(format!(
-                    "block {}: {cause}",
-                    quoted(self.kernels[kernel].blocks[block].name)
-                )),
-            }
-        })
-    }
-}
-
-/// Anything but instructions that is not the same in both.
-fn difference(old: &ListedKernel<'_>, new: &ListedKernel<'_>) -> Option<&'static str> {
-    fn values<'t>(kernel: &ListedKernel<'t>) -> FxHashMap<&'t str, (u16, u8)> {
-        kernel
-            .values
-            .iter()
-            .map(|value| (value.name, (value.place.value_bytes, value.place.file)))
-            .collect()
-    }
-    let same_block = |at: usize| {
-        old.blocks[at].name == new.blocks[at].name
-            && old.kernel.successors(at).eq(new.kernel.successors(at))
-            && old.kernel.block(at).dispatch_width() == new.kernel.block(at).dispatch_width()
-    };
-    if old.machine != new.machine {
-        Some("machine differs")
-    } else if old.blocks.len() != new.blocks.len() || !(0..old.blocks.len()).all(same_block) {
-        Some("blocks differ")
-    } else {
-        (values(old) != values(new)).then_some("values differ")
+        let is_followed = !self.ends_kernel(kernel, block);
+        check_followed(&listed.machine, listed.kernel.block(block), &order, is_followed).map_err(
+            |error| {
+                let Some((moved, cause)) = self.restate(kernel, block, &error) else {
+                    return error;
+                };
+                match order.iter().position(|step| *step == Step::Instruction(moved)) {
+                    Some(index) => after.error_at(kernel, block, index, cause),
+                    None => {
+                        let cause = format!(
+                            "block {}: {cause}",
+                            quoted(self.kernels[kernel].blocks[block].name)
+                        );
+                        if order.is_empty() {
+                            Error::general(cause)
+                        } else {
+                            after.error_at(kernel, block, 0, cause)
+                        }
+                    }
+                }
+            },
+        )
     }
 }

@@ -20,6 +20,9 @@ pub static KERNEL_TEXT: Format = Format {
         comment: "//",
         is_directive: |_| false,
         is_contiguous: false,
+        source_markers: &[],
+        repeated_marker: |line| line,
+        labels_are_addresses: false,
     },
     read,
 };

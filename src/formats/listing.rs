@@ -17,6 +17,12 @@ pub struct Style {
     pub is_directive: fn(&str) -> bool,
     /// Whether each block is directly followed by the next, with no other code or data between.
     pub is_contiguous: bool,
+    /// How the lines start that name the source of all the instructions after them.
+    pub source_markers: &'static [&'static str],
+    /// What to write where such a line is needed a second time.
+    pub repeated_marker: fn(&str) -> &str,
+    /// Whether a disassembler names the labels by their addresses.
+    pub labels_are_addresses: bool,
 }
 
 pub struct Listing<'t> {
@@ -27,7 +33,9 @@ pub struct Listing<'t> {
     pub(super) cuts: Vec<Range<usize>>,
     /// What the user must know before using the output, which says it too.
     pub warnings: Vec<&'static str>,
-    /// Where the output says it.
+    /// Why nothing in the file may move.
+    pub held: Option<Error>,
+    /// Where the output has its warnings.
     pub(super) header_end: usize,
     /// Whether some cut is a scoreboard annotation.
     pub(super) annotated: bool,
@@ -41,6 +49,8 @@ pub struct ListedKernel<'t> {
     pub(crate) exits: Vec<Exit>,
     pub(crate) blocks: Vec<ListedBlock<'t>>,
     pub(crate) values: Vec<ListedValue<'t>>,
+    /// Every statement that is not an instruction of a block, and how many blocks begin before it.
+    pub(super) fixtures: Vec<(usize, &'t str)>,
 }
 
 #[derive(Default)]
@@ -85,6 +95,16 @@ impl Line {
 }
 
 impl<'t> Listing<'t> {
+    /// Whether no code at all runs after this block.
+    pub(crate) fn ends_kernel(&self, kernel: usize, block: usize) -> bool {
+        let listed = &self.kernels[kernel];
+        let Exit { escapes, returns, .. } = listed.exits[block];
+        block + 1 == listed.blocks.len()
+            && listed.kernel.blocks[block].1.is_empty()
+            && !escapes
+            && !returns
+    }
+
     /// For each kernel, how many blocks the file has before it.
     pub fn first_block_numbers(&self) -> Vec<usize> {
         let first = |count: &mut usize, kernel: &ListedKernel<'_>| {

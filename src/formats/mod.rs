@@ -3,6 +3,7 @@
 mod collector;
 mod compare;
 mod cursor;
+mod fixtures;
 mod format;
 mod intel;
 mod jumps;

@@ -5,6 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::listing::Listing;
+use crate::check::check_merges;
 use crate::effects::Effects;
 use crate::error::Error;
 use crate::passes::{Coalescing, coalesce};
@@ -31,6 +32,8 @@ impl Listing<'_> {
             let effects = Effects::of_kernel(tables, &listed.kernel).map_err(locate)?;
             let may_copy = |block, at| is_plain_move(self.code(index, block, at));
             let result = coalesce(tables, &listed.kernel, &effects, may_copy).map_err(locate)?;
+            check_merges(tables, &listed.kernel, &effects, &result.renamed, &result.removed)
+                .map_err(locate)?;
             (removed, copies) = (removed + result.removed.len(), copies + result.copies);
             self.edit_kernel(index, &effects, &result, &mut edits);
         }

@@ -31,6 +31,8 @@ pub struct Builder {
 #[derive(Default)]
 struct Walk {
     last_barrier: Option<NodeId>,
+    /// The latest of the instructions that keep their order with each other.
+    last_ordered: Option<NodeId>,
     joins_next: bool,
     in_sequence: bool,
     /// The latest message, and the lane at which a further part of it would start.
@@ -122,6 +124,7 @@ impl Builder {
         if self.walk.joins_next
             | self.walk.in_sequence
             | lowered.instruction.joined_to_next
+            | lowered.instruction.keeps_order
             | !opcode.plain
         {
             flags |= self.group(tables, block, index)?;
@@ -237,6 +240,11 @@ impl Builder {
         let is_joined = walk.joins_next || (walk.in_sequence && opcode.is(Trait::Sequence));
         (walk.joins_next, walk.in_sequence) =
             (lowered.instruction.joined_to_next, opcode.is(Trait::Sequence));
+        if lowered.instruction.keeps_order
+            && let Some(from) = walk.last_ordered.replace(self.graph.nodes.next_id())
+        {
+            self.graph.link_because(from, self.graph.nodes[from].issue, || (Kind::Barrier, None));
+        }
         let mut flags = if is_joined { Node::JOINED } else { 0 };
         if opcode.is(Trait::Message) && !self.graph.values.all.is_empty() {
             flags |= self.split_message(lowered, is_joined);

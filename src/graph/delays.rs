@@ -8,6 +8,7 @@ use super::reason::Kind;
 use super::tracker::Conflicts;
 use crate::effects::Effect;
 use crate::ir::Place;
+use crate::machine::{bypass, worst_latency};
 
 /// Whether every delay between registers follows from the earlier node alone.
 pub fn are_plain(tables: &Tables) -> bool {
@@ -69,9 +70,10 @@ impl EffectEdges<'_> {
         let Effect { place, access, source, is_late, .. } = *self.effect;
         let file = &self.tables.files[usize::from(place.file)];
         let is_flow = (earlier, access) == (Access::Write, Access::Read);
-        if earlier == Access::Write && node.is(Node::NO_INTERLOCK) && !file.memory {
-            return node.latency;
-        } else if is_late {
+        let is_unguarded = earlier == Access::Write && node.is(Node::NO_INTERLOCK) && !file.memory;
+        if is_unguarded && !is_flow {
+            return worst_latency(self.tables, node.family, node.latency);
+        } else if is_late && !is_unguarded {
             return SOFT;
         } else if file.memory && is_flow && !file.read_only {
             let own = self.tables.families[usize::from(node.family)].memory_latency;
@@ -79,13 +81,9 @@ impl EffectEdges<'_> {
         } else if file.memory {
             return node.issue;
         }
-        let bypass = self.tables.bypasses.iter().find(|bypass| {
-            is_flow
-                && bypass.from.contains(&node.family)
-                && bypass.to.contains(&self.family)
-                && bypass.file.is_none_or(|file| file == place.file)
-                && bypass.source.is_none_or(|position| position == source)
-        });
-        bypass.map_or(register_delay(node, earlier, access), |it| node.issue.max(it.latency.into()))
+        let own = is_flow
+            .then(|| bypass(self.tables, node.family, self.family, place.file, source))
+            .flatten();
+        own.map_or(register_delay(node, earlier, access), |latency| node.issue.max(latency))
     }
 }

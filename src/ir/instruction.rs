@@ -20,6 +20,8 @@ pub struct Instruction<O> {
     pub(crate) predicated: bool,
     pub(crate) pinned: bool,
     pub(crate) joined_to_next: bool,
+    /// It keeps its order with every other instruction of its block that has this.
+    pub(crate) keeps_order: bool,
 }
 
 impl<O: Copy> Instruction<O> {
@@ -35,6 +37,7 @@ impl<O: Copy> Instruction<O> {
             predicated,
             pinned,
             joined_to_next,
+            keeps_order: false,
         }
     }
 
@@ -86,6 +89,7 @@ impl<O: MachineOpcode> Instruction<O> {
             predicated: self.predicated,
             pinned: self.pinned,
             joined_to_next: self.joined_to_next,
+            keeps_order: self.keeps_order,
         }
     }
 }

@@ -48,6 +48,10 @@ pub const fn low_bits(count: u32) -> u64 {
 }
 
 impl Place {
+    pub(crate) const fn span(&self) -> Span {
+        Span { file: self.file, start: self.start, end: self.end }
+    }
+
     pub(crate) const fn of_span(Span { file, start, end }: Span) -> Self {
         Self { value: 0, start, end, value_bytes: 0, step: 0, size: 0, file, is_virtual: false }
     }

@@ -56,22 +56,23 @@ impl Machine {
     /// ```
     #[cfg(feature = "load")]
     pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self, crate::Error> {
-        Self::compile(sched_desc::Source::read(path.as_ref()))
+        Self::compile(sched_desc::Source::read(path.as_ref())).map(|it| it.0)
     }
 
     /// As [`Machine::load`], from the text of a description.
     #[cfg(feature = "load")]
     pub fn from_toml(text: &str) -> Result<Self, crate::Error> {
-        Self::compile(Ok(sched_desc::Source::from_text("<description>", text)))
+        Self::compile(Ok(sched_desc::Source::from_text("<description>", text))).map(|it| it.0)
     }
 
+    /// With the files that it was read from.
     #[cfg(feature = "load")]
-    fn compile(
+    pub(crate) fn compile(
         source: Result<sched_desc::Source, sched_desc::Errors>,
-    ) -> Result<Self, crate::Error> {
+    ) -> Result<(Self, Vec<std::path::PathBuf>), crate::Error> {
         let compiled = source
             .and_then(|source| sched_desc::compile(&source, &library()))
             .map_err(|errors| crate::Error::general(errors.to_string()))?;
-        Ok(Self::of_tables(compiled.tables))
+        Ok((Self::of_tables(compiled.tables), compiled.paths))
     }
 }

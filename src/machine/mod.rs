@@ -9,4 +9,4 @@ mod timing;
 pub use find::library;
 pub use handle::{Description, Machine};
 pub use opcode::{AnyOpcode, MachineOpcode, opcode};
-pub use timing::{Timing, timing};
+pub use timing::{Timing, bypass, timing, worst_latency};

@@ -39,3 +39,21 @@ pub fn timing<O>(
     }
     Timing { latency: latency[column].into(), issue: issue[column].into() }
 }
+
+/// The latency that a bypass gives from one family to a source of another.
+#[inline]
+pub fn bypass(tables: &Tables, from: u16, to: u16, file: u8, source: u8) -> Option<i32> {
+    let found = tables.bypasses.iter().find(|bypass| {
+        bypass.from.contains(&from)
+            && bypass.to.contains(&to)
+            && bypass.file.is_none_or(|own| own == file)
+            && bypass.source.is_none_or(|position| position == source)
+    });
+    found.map(|bypass| bypass.latency.into())
+}
+
+/// The longest that any consumer waits for a result of this family and `latency`.
+pub fn worst_latency(tables: &Tables, family: u16, latency: i32) -> i32 {
+    let bypasses = tables.bypasses.iter().filter(|bypass| bypass.from.contains(&family));
+    bypasses.map(|bypass| bypass.latency.into()).fold(latency, i32::max)
+}

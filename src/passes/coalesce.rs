@@ -30,8 +30,6 @@ pub fn coalesce(
     effects: &Effects,
     may_copy: impl Fn(usize, usize) -> bool,
 ) -> Result<Coalescing, Error> {
-    let mut liveness = ValueLiveness::keeping_all();
-    liveness.solve(tables, kernel, effects)?;
     let mut copies = Vec::new();
     for (block, lowered) in effects.blocks().enumerate() {
         let found = lowered.code().filter_map(|(index, _)| {
@@ -52,6 +50,19 @@ pub fn coalesce(
         || copies.iter().flat_map(|&Candidate { copy: ValueCopy { to, from }, .. }| [to, from]);
     let families: FxHashMap<u32, u32> =
         values().map(|value| (value, related.find(value))).collect();
+    // And only in the blocks that write one of them.
+    let mut written = FxHashSet::default();
+    for (at, block) in effects.blocks().enumerate() {
+        let results = block
+            .code()
+            .flat_map(|(_, lowered)| block.value_effects(lowered))
+            .filter(|it| it.writes());
+        written.extend(results.filter_map(|it| Some((*families.get(&it.place.value)?, at))));
+    }
+    let mut liveness = ValueLiveness::default();
+    liveness.solve_keeping(tables, kernel, effects, |value, block| {
+        families.get(&value).is_some_and(|&family| written.contains(&(family, block)))
+    })?;
     let mut rivals: FxHashMap<u32, Vec<u32>> = FxHashMap::default();
     for (one, other) in
         interferences(tables, effects, &liveness, |value| families.get(&value).copied(), may_copy)?

@@ -4,4 +4,4 @@ mod coalesce;
 mod seams;
 
 pub use coalesce::{Coalescing, coalesce};
-pub use seams::drop_needless_fillers;
+pub use seams::{drop_last_fillers, drop_needless_fillers};

@@ -1,9 +1,9 @@
-//! Adjacency rules, where one block runs on into the next.
+//! The fillers that end a block, once it is known what follows.
 
-use sched_desc::tables::Tables;
+use sched_desc::tables::{Tables, Trait};
 
 use crate::effects::Effects;
-use crate::ir::Step;
+use crate::ir::{Block, Instructions, Step};
 
 /// A block that ends in the first of a pair gets a filler, because nothing is known of the next
 /// block. This drops it where the next block's new first instruction may follow after all.
@@ -24,4 +24,16 @@ pub fn drop_needless_fillers(tables: &Tables, effects: &Effects, orders: &mut [V
             orders[at].pop();
         }
     }
+}
+
+/// Nothing follows the last block of a kernel, so it ends in no more fillers than it came with.
+pub fn drop_last_fillers(tables: &Tables, block: &Block, order: &mut Vec<Step>) {
+    let opcode = |index: usize| block.instruction(index).opcode.index;
+    let written = (0..block.instruction_count())
+        .rev()
+        .take_while(|&it| Some(opcode(it)) == tables.filler)
+        .count();
+    let Some(last) = order.iter().rposition(|&step| step != Step::Filler) else { return };
+    let has_slot = matches!(order[last], Step::Instruction(it) if tables.opcodes[usize::from(opcode(it))].is(Trait::DelaySlot));
+    order.truncate(last + 1 + written.max(has_slot.into()));
 }

@@ -34,23 +34,27 @@ pub struct Drawing {
     pub vertices: Vec<Vertex>,
 }
 
-pub fn draw(drawings: &[Drawing], format: GraphFormat) -> String {
-    match format {
-        GraphFormat::Dot => {
-            let clusters: String = drawings.iter().map(cluster).collect();
-            format!("digraph schedule {{\n  node [shape=box, fontname=monospace];\n{clusters}}}\n")
-        }
-        GraphFormat::Text => drawings.iter().map(outline).collect(),
+/// `make` hands over one drawing at a time.
+pub fn draw<E>(
+    format: GraphFormat,
+    emit: &mut dyn FnMut(&str),
+    make: impl FnOnce(&mut dyn FnMut(Drawing)) -> Result<(), E>,
+) -> Result<(), E> {
+    if format == GraphFormat::Text {
+        return make(&mut |drawing| outline(&drawing, emit));
     }
+    emit("digraph schedule {\n  node [shape=box, fontname=monospace];\n");
+    make(&mut |drawing| cluster(&drawing, emit))?;
+    emit("}\n");
+    Ok(())
 }
 
-fn outline(Drawing { title, vertices, .. }: &Drawing) -> String {
-    let mut out = format!("{title}\n");
+fn outline(Drawing { title, vertices, .. }: &Drawing, emit: &mut dyn FnMut(&str)) {
+    emit(&format!("{title}\n"));
     for Vertex { name, text, arrows } in vertices {
-        out += &format!("  {name}{}{text}\n", if text.is_empty() { "" } else { ": " });
-        out.extend(arrows.iter().map(|Arrow { to, label, .. }| format!("    -> {to}: {label}\n")));
+        emit(&format!("  {name}{}{text}\n", if text.is_empty() { "" } else { ": " }));
+        arrows.iter().for_each(|Arrow { to, label, .. }| emit(&format!("    -> {to}: {label}\n")));
     }
-    out
 }
 
 /// Graphviz gives a meaning to backslashes and to character entities.
@@ -59,17 +63,17 @@ fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('&', "&amp;"))
 }
 
-fn cluster(Drawing { number, title, vertices }: &Drawing) -> String {
-    let mut out = format!("  subgraph cluster_{number} {{\n    label={};\n", quoted(title));
+fn cluster(Drawing { number, title, vertices }: &Drawing, emit: &mut dyn FnMut(&str)) {
+    emit(&format!("  subgraph cluster_{number} {{\n    label={};\n", quoted(title)));
     for Vertex { name, text, arrows } in vertices {
         let (label, shape) = if text.is_empty() { (name, ", shape=oval") } else { (text, "") };
-        out += &format!("    b{number}_{name} [label={}{shape}];\n", quoted(label));
-        out.extend(arrows.iter().map(|Arrow { to, label, colour }| {
-            format!(
-                "    b{number}_{name} -> b{number}_{to} [label={}, color={colour}];\n",
-                quoted(label)
-            )
-        }));
+        emit(&format!("    b{number}_{name} [label={}{shape}];\n", quoted(label)));
+        for Arrow { to, label, colour } in arrows {
+            let label = quoted(label);
+            emit(&format!(
+                "    b{number}_{name} -> b{number}_{to} [label={label}, color={colour}];\n"
+            ));
+        }
     }
-    out + "  }\n"
+    emit("  }\n");
 }

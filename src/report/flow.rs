@@ -2,7 +2,7 @@
 
 use sched_desc::tables::File;
 
-use super::drawing::{Arrow, Drawing, GraphFormat, Vertex, draw};
+use super::drawing::{Arrow, Drawing, Vertex};
 use super::labels::tidy;
 use crate::analysis::{BlockId, Flow, RegisterLiveness, loop_depths};
 use crate::effects::Effects;
@@ -11,19 +11,14 @@ use crate::formats::{ListedKernel, Listing};
 use crate::index::Id;
 
 /// Blocks count through the file.
-pub fn flow(listing: &Listing<'_>, format: GraphFormat) -> Result<String, Error> {
-    let mut drawings = Vec::new();
+pub fn flow(listing: &Listing<'_>, add: &mut dyn FnMut(Drawing)) -> Result<(), Error> {
     for (number, (listed, first)) in
         listing.kernels.iter().zip(listing.first_block_numbers()).enumerate()
     {
         let vertices = vertices(listed, first).map_err(|error| listing.locate(number, error))?;
-        drawings.push(Drawing {
-            number,
-            title: tidy(&format!("kernel {}", listed.name)),
-            vertices,
-        });
+        add(Drawing { number, title: tidy(&format!("kernel {}", listed.name)), vertices });
     }
-    Ok(draw(&drawings, format))
+    Ok(())
 }
 
 fn vertices(listed: &ListedKernel<'_>, first: usize) -> Result<Vec<Vertex>, Error> {

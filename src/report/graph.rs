@@ -1,6 +1,6 @@
 //! The dependence graph of each block, with an entry and an exit node.
 
-use super::drawing::{Arrow, Drawing, GraphFormat, Vertex, draw};
+use super::drawing::{Arrow, Drawing, Vertex};
 use super::labels::{block_title, tidy};
 use crate::effects::Effects;
 use crate::error::Error;
@@ -11,10 +11,10 @@ use crate::index::Id;
 /// Blocks count through the file.
 pub fn graph(
     listing: &Listing<'_>,
-    format: GraphFormat,
     is_wanted: impl Fn(usize) -> bool,
-) -> Result<String, Error> {
-    let (mut drawings, mut numbers) = (Vec::new(), 0..);
+    add: &mut dyn FnMut(Drawing),
+) -> Result<(), Error> {
+    let mut numbers = 0..;
     for (kernel, listed) in listing.kernels.iter().enumerate() {
         let (tables, locate) = (listed.machine.tables(), |error| listing.locate(kernel, error));
         let (effects, mut builder) = (
@@ -28,14 +28,10 @@ pub fn graph(
                 .build(tables, &effects.block(at))
                 .map_err(|error| locate(error.in_block(at)))?;
             let title = block_title(number, listed.name, listed.blocks[at].name);
-            drawings.push(Drawing {
-                number,
-                title,
-                vertices: vertices(listing, kernel, at, graph),
-            });
+            add(Drawing { number, title, vertices: vertices(listing, kernel, at, graph) });
         }
     }
-    Ok(draw(&drawings, format))
+    Ok(())
 }
 
 fn colour(kind: Kind) -> &'static str {

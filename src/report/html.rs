@@ -4,9 +4,12 @@ use std::cmp::Reverse;
 
 use html_escape::encode_quoted_attribute as escape;
 
-use super::labels::{shortened, tidy};
+use super::labels::{block_title, shortened, tidy};
 use super::text::headline;
-use super::timeline::{BlockReport, Row};
+use super::timeline::{BlockReport, Row, Subject};
+use crate::error::Error;
+use crate::formats::ListedKernel;
+use crate::schedule::Schedule;
 
 const ROW_HEIGHT: usize = 15;
 /// The left of a timeline holds the code, and the right the bars.
@@ -18,37 +21,64 @@ const CODE_CHARACTERS: usize = 52;
 const CURVE_WIDTH: f64 = 1200.0;
 const CURVE_HEIGHT: f64 = 110.0;
 
-pub fn page(title: &str, blocks: &[BlockReport<'_>]) -> String {
-    let mut ranked: Vec<_> = blocks.iter().collect();
+/// A block's line in the ranking.
+struct Ranked<'a> {
+    number: usize,
+    listed: &'a ListedKernel<'a>,
+    at: usize,
+    schedule: &'a Schedule,
+}
+
+impl Ranked<'_> {
+    fn cycles_left_to_win(&self) -> u64 {
+        self.schedule.cycles_after() - self.schedule.lower_bound()
+    }
+}
+
+pub fn page(title: &str, subject: &Subject<'_>, emit: &mut dyn FnMut(&str)) -> Result<(), Error> {
+    let kernels = subject.listing.kernels.iter().zip(subject.results);
+    let blocks = kernels.flat_map(|(listed, result)| {
+        result.blocks().iter().enumerate().map(move |it| (listed, it))
+    });
+    let ranked = blocks.enumerate().map(|(number, (listed, (at, schedule)))| Ranked {
+        number,
+        listed,
+        at,
+        schedule,
+    });
+    let mut ranked: Vec<_> = ranked.filter(|block| (subject.is_wanted)(block.number)).collect();
     ranked.sort_by_key(|block| {
         (Reverse(block.cycles_left_to_win()), Reverse(block.schedule.cycles_after()))
     });
     let title = escape(&tidy(title)).into_owned();
-    let ranking: String = ranked.iter().map(|block| ranking_row(block)).collect();
-    let sections: String =
-        ranked.iter().enumerate().map(|(rank, block)| section(block, rank == 0)).collect();
-    format!(
+    emit(&format!(
         "<!DOCTYPE html>\n<html lang=\"en\"><meta charset=\"utf-8\"><title>{title}: schedule</title>\n\
          <style>{style}</style>\n<h1>{title}</h1>\n\
          <p>Cycles are modelled. A row shows the <b class=\"stall\">stall</b> before an instruction, its \
          <b class=\"issue\">issue</b> and its <b class=\"latency\">latency</b>; bars wrap every {LONGEST_WINDOW} cycles, and the critical path is in bold. \
          Point at one to light <b class=\"needs\">what it depends on</b> and <b class=\"feeds\">what depends on it</b>; \
          click to find it in the other order.</p>\n\
-         <div class=\"ranking\"><table><tr><th>Block<th>Instructions<th>Before<th>After<th>Bound<th>Left to win<th>Peak registers\n\
-         {ranking}</table></div>\n{sections}<footer id=\"detail\"></footer>\n<script>{script}</script></html>\n",
+         <div class=\"ranking\"><table><tr><th>Block<th>Instructions<th>Before<th>After<th>Bound<th>Left to win<th>Peak registers\n",
         style = include_str!("page.css"),
-        script = include_str!("page.js"),
-    )
+    ));
+    ranked.iter().for_each(|block| emit(&ranking_row(block)));
+    emit("</table></div>\n");
+    subject.explain(|block| section(block, block.number == ranked[0].number, emit))?;
+    emit(concat!(
+        "<footer id=\"detail\"></footer>\n<script>",
+        include_str!("page.js"),
+        "</script></html>\n"
+    ));
+    Ok(())
 }
 
-fn ranking_row(block: &BlockReport<'_>) -> String {
-    let schedule = block.schedule;
-    let peak = block.has_values().then(|| schedule.peak_after().registers().to_string());
+fn ranking_row(block: &Ranked<'_>) -> String {
+    let Ranked { number, listed, at, schedule } = *block;
+    let peak = (!listed.values.is_empty()).then(|| schedule.peak_after().registers().to_string());
     format!(
-        "<tr><td><a href=\"#block{}\">{}</a><td>{}<td>{}<td>{}<td>{}<td>{}<td>{}\n",
-        block.number,
-        escape(&block.title),
-        block.code.len(),
+        "<tr><td><a href=\"#block{number}\">{}</a><td>{}<td>{}<td>{}<td>{}<td>{}<td>{}\n",
+        escape(&block_title(number, listed.name, listed.blocks[at].name)),
+        listed.blocks[at].lines.len(),
         schedule.cycles_before(),
         schedule.cycles_after(),
         schedule.lower_bound(),
@@ -57,28 +87,29 @@ fn ranking_row(block: &BlockReport<'_>) -> String {
     )
 }
 
-fn section(block: &BlockReport<'_>, is_open: bool) -> String {
-    format!(
+fn section(block: &BlockReport<'_>, is_open: bool, emit: &mut dyn FnMut(&str)) {
+    emit(&format!(
         "<details id=\"block{}\"{}><summary><b>{}</b>: {}</summary>\n{}<div class=\"orders\">\
-         <h2>Before</h2><h2>After</h2>\n{}{}</div></details>\n",
+         <h2>Before</h2><h2>After</h2>\n",
         block.number,
         if is_open { " open" } else { "" },
         escape(&block.title),
         escape(&headline(block)),
         if block.has_values() { pressure_curve(block) } else { String::new() },
-        timeline(block, &block.before),
-        timeline(block, &block.after),
-    )
+    ));
+    timeline(block, &block.before, emit);
+    timeline(block, &block.after, emit);
+    emit("</div></details>\n");
 }
 
-fn timeline(block: &BlockReport<'_>, rows: &[Row]) -> String {
+fn timeline(block: &BlockReport<'_>, rows: &[Row], emit: &mut dyn FnMut(&str)) {
     let cycles = block.schedule.cycles_before().max(block.schedule.cycles_after());
     let window = cycles.clamp(1, LONGEST_WINDOW) as i32;
     let scale = BARS_WIDTH / f64::from(window);
     let mut is_critical = vec![false; block.code.len()];
     block.critical_path.iter().for_each(|&(index, _)| is_critical[index] = true);
     let (width, height) = (CODE_WIDTH + BARS_WIDTH, ROW_HEIGHT * rows.len());
-    let mut svg = format!("<div class=\"timeline\"><svg width=\"{width}\" height=\"{height}\">\n");
+    emit(&format!("<div class=\"timeline\"><svg width=\"{width}\" height=\"{height}\">\n"));
     for (position, row) in rows.iter().enumerate() {
         let y = position * ROW_HEIGHT;
         let piece = |class: &str, from: i32, cycles: i32| {
@@ -103,7 +134,7 @@ fn timeline(block: &BlockReport<'_>, rows: &[Row]) -> String {
             let class = if is_critical[index] { " class=\"critical\"" } else { "" };
             format!(" data-index=\"{index}\" data-needs=\"{}\"{class}", needs.join(" "))
         });
-        svg += &format!(
+        emit(&format!(
             "<g{identity}><desc>{}</desc><rect class=\"row\" y=\"{y}\" width=\"{width}\" height=\"{ROW_HEIGHT}\"/>\
              <text y=\"{}\">{:>6} {}</text>{}{}{}</g>\n",
             escape(&format!("{code}\nissues at cycle {}{wait}", row.start)),
@@ -113,9 +144,9 @@ fn timeline(block: &BlockReport<'_>, rows: &[Row]) -> String {
             bar("stall", row.start - row.stall, row.stall),
             bar("latency", row.start, row.latency),
             bar("issue", row.start, row.issue),
-        );
+        ));
     }
-    svg + "</svg></div>\n"
+    emit("</svg></div>\n");
 }
 
 fn pressure_curve(block: &BlockReport<'_>) -> String {

@@ -8,9 +8,9 @@ mod labels;
 mod text;
 mod timeline;
 
-pub use drawing::GraphFormat;
+pub use drawing::{GraphFormat, draw};
 pub use flow::flow;
 pub use graph::graph;
 pub use html::page;
 pub use text::text;
-pub use timeline::explain;
+pub use timeline::Subject;

@@ -1,9 +1,14 @@
 //! The report as plain text.
 
-use super::timeline::BlockReport;
+use super::timeline::{BlockReport, Subject};
+use crate::error::Error;
 
-pub fn text(blocks: &[BlockReport<'_>]) -> String {
-    blocks.iter().map(block).collect::<Vec<_>>().join("\n")
+pub fn text(subject: &Subject<'_>, emit: &mut dyn FnMut(&str)) -> Result<(), Error> {
+    let mut gap = "";
+    subject.explain(|report| {
+        emit(std::mem::replace(&mut gap, "\n"));
+        block(report, emit);
+    })
 }
 
 /// The figures of a block, on one line.
@@ -21,29 +26,18 @@ pub fn headline(block: &BlockReport<'_>) -> String {
     line + if schedule.is_optimal() { ", optimal" } else { "" }
 }
 
-fn block(block: &BlockReport<'_>) -> String {
-    let mut lines = vec![format!("{}: {}", block.title, headline(block))];
+fn block(block: &BlockReport<'_>, emit: &mut dyn FnMut(&str)) {
+    emit(&format!("{}: {}\n", block.title, headline(block)));
     if !block.critical_path.is_empty() {
-        lines.push("  critical path, by earliest cycle:".into());
+        emit("  critical path, by earliest cycle:\n");
     }
-    lines.extend(
-        block
-            .critical_path
-            .iter()
-            .map(|&(index, cycle)| format!("  {cycle:>7}  {}", block.code[index])),
-    );
-    let stalls: Vec<_> = block.after.iter().filter(|row| row.stall > 0).collect();
-    lines.push(
-        if stalls.is_empty() { "  no stalls" } else { "  stalls, by cycle of issue:" }.into(),
-    );
-    lines.extend(stalls.iter().map(|row| {
-        format!(
-            "  {:>7}  `{}` waits {} for {}",
-            row.start,
-            block.code_of(row),
-            row.stall,
-            block.cause(row)
-        )
-    }));
-    lines.join("\n") + "\n"
+    for &(index, cycle) in &block.critical_path {
+        emit(&format!("  {cycle:>7}  {}\n", block.code[index]));
+    }
+    let mut stalls = block.after.iter().filter(|row| row.stall > 0).peekable();
+    emit(if stalls.peek().is_none() { "  no stalls\n" } else { "  stalls, by cycle of issue:\n" });
+    for row in stalls {
+        let (code, cause) = (block.code_of(row), block.cause(row));
+        emit(&format!("  {:>7}  `{code}` waits {} for {cause}\n", row.start, row.stall));
+    }
 }

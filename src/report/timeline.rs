@@ -44,10 +44,6 @@ pub struct BlockReport<'a> {
 }
 
 impl BlockReport<'_> {
-    pub fn cycles_left_to_win(&self) -> u64 {
-        self.schedule.cycles_after() - self.schedule.lower_bound()
-    }
-
     pub fn has_values(&self) -> bool {
         self.before.iter().any(|row| row.pressure.is_some())
     }
@@ -66,20 +62,41 @@ impl BlockReport<'_> {
     }
 }
 
-/// The blocks of one kernel for which `is_wanted` holds. The first has the number `first`.
-pub fn explain<'a>(
-    listing: &Listing<'_>,
-    (kernel, first): (usize, usize),
-    result: &'a KernelSchedule,
-    is_wanted: impl Fn(usize) -> bool,
-) -> Result<Vec<BlockReport<'a>>, Error> {
+/// What a report is of.
+pub struct Subject<'a> {
+    pub listing: &'a Listing<'a>,
+    /// One for each kernel.
+    pub results: &'a [KernelSchedule],
+    /// By the number of a block in its file.
+    pub is_wanted: &'a dyn Fn(usize) -> bool,
+}
+
+impl Subject<'_> {
+    /// One block at a time, as all of them together may not fit in memory.
+    pub fn explain(&self, mut visit: impl FnMut(&BlockReport<'_>)) -> Result<(), Error> {
+        self.listing.first_block_numbers().into_iter().enumerate().try_for_each(
+            |(kernel, first)| {
+                explain_kernel(self, kernel, first, &mut visit)
+                    .map_err(|error| self.listing.locate(kernel, error))
+            },
+        )
+    }
+}
+
+/// Its first block has the number `first`.
+fn explain_kernel(
+    &Subject { listing, results, is_wanted }: &Subject<'_>,
+    kernel: usize,
+    first: usize,
+    mut visit: impl FnMut(&BlockReport<'_>),
+) -> Result<(), Error> {
+    let result = &results[kernel];
     let listed = &listing.kernels[kernel];
     let tables = listed.machine.tables();
     let (effects, mut liveness) =
         (Effects::of_kernel(tables, &listed.kernel)?, ValueLiveness::default());
     liveness.solve(tables, &listed.kernel, &effects)?;
     let (mut builder, mut pressure) = (Builder::explaining(tables), PressureModel::default());
-    let mut reports = Vec::new();
     for (at, schedule) in result.blocks().iter().enumerate().filter(|(at, _)| is_wanted(first + at))
     {
         let block = effects.block(at);
@@ -91,7 +108,7 @@ pub fn explain<'a>(
         graph.reasons().iter().for_each(|edge| dependences[index(edge.to)].push(index(edge.from)));
         let problem = Problem::new(tables, graph, &pressure);
         let rows = |order: &[Step]| replay(listing, kernel, &problem, &block, order);
-        reports.push(BlockReport {
+        visit(&BlockReport {
             number: first + at,
             title: block_title(first + at, listed.name, listed.blocks[at].name),
             schedule,
@@ -103,7 +120,7 @@ pub fn explain<'a>(
             critical_path: critical_path(graph),
         });
     }
-    Ok(reports)
+    Ok(())
 }
 
 fn replay(

@@ -153,3 +153,24 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_copy_that_guards_a_value_from_a_clobber_stays() {
+    let text = "machine gen7\nkernel k simd 16\nvalue %a 64\nvalue %b 64\nvalue %r 64\nblock b\n\
+        %a = UNTYPED_READ(16) r2\n%b = MOV(16) %a\n%r = SUBGROUP_OP(16) %b\nUNTYPED_WRITE(16) %r, %a\n";
+    assert_eq!(Folder::with(&[("k.sched", text)]).ok("coalesce k.sched"), text);
+}
+
+#[test]
+fn coalescing_takes_many_values_across_many_blocks() {
+    let count = 3000;
+    let each = |line: &dyn Fn(usize) -> String| (0..count).map(line).collect::<String>();
+    let text = format!(
+        "machine gen9\nkernel k simd 8\n{}block first -> b0\n{}{}block b{count}\n{}",
+        each(&|at| format!("value %v{at} 32\nvalue %c{at} 32\n")),
+        each(&|at| format!("%v{at} = add(8) r1\n")),
+        each(&|at| format!("block b{at} -> b{}\n", at + 1)),
+        each(&|at| format!("%c{at} = mov(8) %v{at}\nstore.slm(8) %c{at}\n")),
+    );
+    assert!(!Folder::with(&[("k.sched", &text)]).ok("coalesce k.sched").contains("mov"));
+}

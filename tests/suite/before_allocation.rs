@@ -9,7 +9,7 @@ use crate::command_line::Folder;
 use crate::random::{seeded, virtual_kernel, virtual_text};
 use crate::support::{block, lines, machine, schedule};
 
-const STRATEGIES: [Strategy; 6] = [
+pub const STRATEGIES: [Strategy; 6] = [
     Strategy::CriticalPath,
     Strategy::ReadDistance,
     Strategy::Lifo,
@@ -133,7 +133,10 @@ fn lifo_and_sethi_ullman_finish_one_subtree_at_a_time() {
     let run = |strategy| {
         schedule(&machine, &block(&machine, &declared(body)), &Options::new().strategy(strategy))
     };
-    assert_eq!(lines(&run(Strategy::Lifo)), [1, 4, 2, 3, 5, 6]);
+    assert_eq!(lines(&run(Strategy::Lifo)), [1, 2, 3, 4, 5, 6], "slower for the same peak");
+    let wide = "%a = mov(16) 1\n%b = mov(16) 2\n%c = add(16) %a, 1\n%d = add(16) %b, 1";
+    let lifo = Options::new().strategy(Strategy::Lifo);
+    assert_eq!(lines(&schedule(&machine, &block(&machine, &declared(wide)), &lifo)), [1, 3, 2, 4]);
     assert_eq!(lines(&run(Strategy::SethiUllman)), [2, 3, 5, 1, 4, 6]);
     assert_eq!(run(Strategy::SethiUllman).peak_after().registers(), 4);
 }

@@ -99,3 +99,18 @@ fn inheritance_has_a_depth_limit() {
     let error = Machine::load(folder.path().join("m0.toml")).unwrap_err();
     assert!(error.to_string().contains("deeper than 32 files"), "{error}");
 }
+
+#[test]
+fn a_register_may_have_any_name_and_a_machine_many_modes() {
+    let modes: String = (1..=64)
+        .map(|at| format!("modes.m{at} = {{ registers = {at}, threads = {} }}\n", 65 - at))
+        .collect();
+    let names = "aliases = { t3 = 'r28', link_register = 'r1', x86 = 'r2' }";
+    let machine =
+        gensched::Machine::from_toml(&format!("name = 'm'\nextends = 'gen9'\n{names}\n{modes}"))
+            .unwrap();
+    assert_eq!(
+        ["t3", "link_register", "x86"].map(|it| machine.register(it)),
+        ["r28", "r1", "r2"].map(|it| machine.register(it))
+    );
+}

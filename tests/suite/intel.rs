@@ -85,7 +85,7 @@ fn verify_refuses_stale_annotations() {
 fn unusual_layouts_survive() {
     let text = "start: mov (8) r2:f r1:f /* first\nof two */\n\
         add (8 | M0) /* x */ (sat)r3.0 <1> :f -(abs)r2.0<8;8,1>:f -inf:f; send (8|M0) r9 r8 0xC 0x02106E00";
-    let expected = "start: send (8|M0) r9 r8 0xC 0x02106E00\n mov (8) r2:f r1:f /* first\nof two */\n\
+    let expected = "start:\n send (8|M0) r9 r8 0xC 0x02106E00\n mov (8) r2:f r1:f /* first\nof two */\n\
         add (8 | M0) /* x */ (sat)r3.0 <1> :f -(abs)r2.0<8;8,1>:f -inf:f;\n";
     assert_eq!(scheduled("gen9", text), expected);
 }
@@ -145,4 +145,54 @@ fn comments_change_no_order_and_results_assemble() {
 fn the_comment_of_a_dropped_nop_stays_a_plain_comment() {
     let output = scheduled("gen9", &format!("{POWER}nop//.platform X\n{NARROW}"));
     assert_eq!(output, format!("{POWER}{NARROW}// was: //.platform X\n"));
+}
+
+#[test]
+fn each_instruction_keeps_its_source_line() {
+    let text = "//.platform ADL\n// File: k.cl\n// Line 1: a\nadd (8|M0) r2.0<1>:d r3.0<1;1,0>:d 1:w\n\
+        // Line 2: b\nadd (8|M0) r4.0<1>:d r2.0<1;1,0>:d 1:w\nsend.dc1 (8|M0) r30 r10 null 0x0 0x02106E00\n\
+        next:\nadd (8|M0) r5.0<1>:d r3.0<1;1,0>:d 1:w\n";
+    let lines_of = |text: &str| {
+        let (mut line, mut pairs) = (String::new(), Vec::new());
+        for it in text.lines() {
+            match it.strip_prefix("// Line ") {
+                Some(number) => line = number.into(),
+                None => pairs.extend(it.contains("M0").then(|| (it.to_owned(), line.clone()))),
+            }
+        }
+        pairs
+    };
+    let (mut before, mut after) =
+        (lines_of(text), lines_of(&Folder::with(&[("k.asm", text)]).ok("schedule k.asm")));
+    assert_ne!(before, after);
+    before.sort();
+    after.sort();
+    assert_eq!(before, after);
+}
+
+#[test]
+fn verify_knows_labels_by_their_position() {
+    let text = |first: &str, second: &str, target: &str| {
+        format!(
+            "//.platform SKL\n(W&f0.0) jmpi {target}\n{first}:\nmov (8|M0) r2.0<1>:d 1:w\n{second}:\nmov (8|M0) r3.0<1>:d 1:w\n"
+        )
+    };
+    let folder = Folder::with(&[
+        ("a.asm", &text("L16", "L32", "L32")),
+        ("b.asm", &text("L8", "L16", "L16")),
+        ("c.asm", &text("L32", "L40", "L32")),
+    ]);
+    folder.ok("verify a.asm b.asm");
+    assert!(folder.fails("verify a.asm c.asm").starts_with("error: c.asm:2:1: "));
+}
+
+#[test]
+fn an_opcode_with_a_barrier_keeps_its_destination() {
+    let code =
+        "add (8|M0) r10.0<1>:d r2.0<8;8,1>:d 1:w\nmath.inv (8|M0) r11.0<1>:f r10.0<8;8,1>:f\n";
+    let folder = Folder::with(&[
+        ("k.asm", code),
+        ("m.toml", "name = 'm'\nextends = 'gen9'\nopcodes.add.barrier = 'memory'"),
+    ]);
+    assert!(folder.ok("graph k.asm -m m.toml --format text").contains("-> 1: RAW r10"));
 }

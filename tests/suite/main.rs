@@ -2,9 +2,11 @@
 
 mod analysis;
 mod before_allocation;
+mod claims;
 mod command_line;
 mod descriptions;
 mod efforts;
+mod files;
 mod flow;
 mod footprints;
 mod hazards;
@@ -16,6 +18,7 @@ mod random;
 mod register_files;
 mod reports;
 mod sparc;
+mod sparc_by_hand;
 mod support;
 mod timing_model;
 mod tutorial;

@@ -20,7 +20,7 @@ fn scheduled_for(description: &str, code: &str) -> String {
     folder.read("out.s").lines().map(str::trim).collect::<Vec<_>>().join("|")
 }
 
-fn scheduled(code: &str) -> String {
+pub fn scheduled(code: &str) -> String {
     scheduled_for("", code)
 }
 
@@ -88,7 +88,7 @@ fn nothing_crosses_a_call_where_control_may_come_back_otherwise() {
 #[test]
 fn data_strings_and_comments_survive() {
     let code = ".asciz \"a ! b ; \\\" /* c\"|x = . + 4|1: /* a, %o9 */ mov 1 /* , %o9 */, %o0; mov 2, %o1 ! two|# 3 \"x.c\"";
-    assert_eq!(scheduled(code), code.replace("; mov 2", ";|mov 2"));
+    assert_eq!(scheduled(code), code);
 }
 
 #[test]

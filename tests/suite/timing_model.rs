@@ -115,3 +115,39 @@ fn long_chains_and_stacked_diamonds_need_no_stack() {
     let diamonds = "r2 = free(1) r1\nr3 = free(1) r1\nr1 = free(1) r2, r3\n".repeat(40);
     assert_eq!(schedule(&machine, &block(&machine, &diamonds), &Options::new()).cycles_after(), 0);
 }
+
+#[test]
+fn a_bypass_shortens_a_wait_without_interlock_for_its_consumers_only() {
+    let description = "name = 'm'\nfiller = 'nop'\nregisters.r = { count = 8, bytes = 4, class = 'general' }\n\
+        families = { alu = { latency = 1, uninterlocked_latency = 4 }, near.latency = 1, far.latency = 1 }\n\
+        bypasses.b = { from = ['alu'], to = ['near'], latency = 1 }\n\
+        opcodes = { make.family = 'alu', add.family = 'near', load.family = 'far', nop.family = 'far' }";
+    let fillers = |body: &str| {
+        let folder = crate::command_line::Folder::with(&[
+            ("m.toml", description),
+            ("k.sched", &crate::support::kernel_text(body)),
+        ]);
+        folder.ok("schedule k.sched -m m.toml -o out.sched");
+        folder.ok("verify k.sched out.sched -m m.toml");
+        folder.read("out.sched").matches("nop").count()
+    };
+    assert_eq!(fillers("r0 = make(1)\nr1 = add(1) r0"), 0);
+    assert_eq!(fillers("r0 = make(1)\nr1 = load(1) r0"), 3);
+    assert_eq!(fillers("r0 = make(1)\nr1 = add(1) r0\nblock next\nr2 = load(1) r0"), 2);
+}
+
+#[test]
+fn a_debug_instruction_follows_what_it_names_and_changes_no_order() {
+    let machine = gensched::Machine::from_toml(
+        "name = 'm'\nextends = 'gen9'\nopcodes.debug = { family = 'logic', traits = ['dummy'] }",
+    )
+    .unwrap();
+    let order = |body: &str| {
+        crate::support::lines(&schedule(&machine, &block(&machine, body), &Options::new()))
+    };
+    assert_eq!(order("r2 = add(8) r1\nr4 = load.global(8) r3\nr5 = add(8) r4, r2"), [2, 1, 3]);
+    assert_eq!(
+        order("r2 = add(8) r1\ndebug(8) r2\nr4 = load.global(8) r3\nr5 = add(8) r4, r2"),
+        [3, 1, 2, 4]
+    );
+}

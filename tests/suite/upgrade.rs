@@ -63,8 +63,7 @@ fn a_list_of_traits_still_replaces_the_parents() {
 fn released_descriptions_give_the_cycles_that_the_release_gave() {
     let assembly = INTEL.map(|(name, _)| (name, format!("tests/assembly/{name}")));
     let mut cycles = Vec::new();
-    for (name, inputs) in
-        assembly.into_iter().chain([("sparc-v9", "tests/hazards/sparc-v9".into())])
+    for (name, inputs) in assembly.into_iter().chain([("sparc-v9", "tests/released/sparc".into())])
     {
         let folder = Folder::with(&[]);
         let mut command = folder.command("schedule -q -o out/ --stats s.json -m");

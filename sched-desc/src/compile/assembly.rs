@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::flatten::{Flattener, text, texts};
-use super::schema::{self, Name};
+use super::schema::{self, Name, Named};
 use crate::tables::{
-    Assembly, BitTest, Bits, Descriptor, List, Message, MessageRange, Number, Prologue, Workaround,
+    Assembly, BitTest, Bits, Descriptor, Length, List, Message, MessageRange, Number, Prologue,
+    Text, Window,
 };
 
 impl Flattener<'_> {
@@ -26,12 +27,11 @@ impl Flattener<'_> {
             let until = self.register_span(&prologue.until)?;
             Some(Prologue { label: text(&prologue.label), until })
         });
-        let workarounds = assembly.workarounds.iter().filter_map(|workaround| {
-            let opcode = self.opcode_named(&workaround.opcode);
-            let register = self.register_span(&workaround.register)?;
-            Some(Workaround { opcode: opcode?, width: workaround.width, register })
+        let window = assembly.window.as_ref().and_then(|it| {
+            let [outputs, locals, inputs] =
+                [&it.outputs, &it.locals, &it.inputs].map(|name| self.register_span(name));
+            Some(Window { outputs: outputs?, locals: locals?, inputs: inputs? })
         });
-        let workarounds = workarounds.collect();
         let mut opcode = |name: &Option<Name>| self.opcode_named(name.as_ref()?);
         let (unknown_message, end_of_thread) =
             (opcode(&assembly.unknown_message), opcode(&assembly.end_of_thread));
@@ -40,7 +40,12 @@ impl Flattener<'_> {
             syntax: assembly.syntax,
             scoreboard: assembly.scoreboard,
             prologue,
-            workarounds,
+            placement: self.placement(),
+            hazards: self.hazards(),
+            lengths: self.description.lengths.values().map(|rule| self.length(rule)).collect(),
+            window,
+            return_offset: assembly.return_offset.unwrap_or(8).into(),
+            control_words: assembly.control_words.iter().map(|bits| self.tests(bits)).collect(),
             returns_twice: texts(&assembly.returns_twice),
             pc_relative: texts(&assembly.pc_relative),
             linker_calls: texts(&assembly.linker_calls),
@@ -66,38 +71,48 @@ impl Flattener<'_> {
         }
     }
 
-    fn message(&mut self, name: &Name, rule: &schema::Message) -> Option<Message> {
+    fn tests(&mut self, fields: &Named<Vec<u32>>) -> List<BitTest> {
         let test = |(bits, values): (&Name, &Vec<u32>)| BitTest {
             bits: self.bits(bits),
             values: values.clone().into(),
         };
-        let tests = rule.bits.iter().map(test).collect();
+        fields.iter().map(test).collect()
+    }
+
+    fn functions(&mut self, names: &[Name]) -> List<Text> {
+        let known = &self.description.assembly.functions;
+        for name in names.iter().filter(|name| !known.contains_key(name.as_str())) {
+            self.report.unknown(
+                name.span(),
+                "shared function",
+                name,
+                known.keys().map(String::as_str),
+            );
+        }
+        names.iter().map(|name| text(name)).collect()
+    }
+
+    fn length(&mut self, rule: &schema::Length) -> Length {
+        Length {
+            functions: self.functions(&rule.functions),
+            tests: self.tests(&rule.bits),
+            result: rule.result,
+        }
+    }
+
+    fn message(&mut self, name: &Name, rule: &schema::Message) -> Option<Message> {
+        let tests = self.tests(&rule.bits);
         let range = rule.range.as_ref().map(|range| MessageRange {
             start: self.bits(&range.start),
             log2_length: self.bits(&range.log2_length),
             unit: range.unit.into(),
         });
-        let known = &self.description.assembly.functions;
-        for function in
-            rule.functions.iter().filter(|function| !known.contains_key(function.as_str()))
-        {
-            self.report.unknown(
-                function.span(),
-                "shared function",
-                function,
-                known.keys().map(String::as_str),
-            );
-        }
+        let functions = self.functions(&rule.functions);
         if rule.opcode.is_none() {
             self.report.error(name.span(), format!("message rule `{name}` has no `opcode`"));
         }
         let opcode = self.opcode_named(rule.opcode.as_ref()?)?;
-        Some(Message {
-            functions: rule.functions.iter().map(|name| text(name)).collect(),
-            tests,
-            opcode,
-            range,
-        })
+        Some(Message { functions, tests, opcode, range })
     }
 
     fn messages(&mut self) {

@@ -69,6 +69,9 @@ impl Flattener<'_> {
             (all.modes.keys().nth(64), "64 modes"),
             (all.extents.keys().nth(256), "256 extents"),
             (all.messages.keys().nth(256), "256 message rules"),
+            (all.lengths.keys().nth(256), "256 length rules"),
+            (all.placement.keys().nth(256), "256 placement rules"),
+            (all.hazards.keys().nth(8), "8 hazards"),
         ];
         for (name, limit) in first_beyond {
             if let Some(name) = name {

@@ -6,6 +6,7 @@ mod flatten;
 mod forms;
 mod inherit;
 mod opcodes;
+mod patterns;
 mod registers;
 mod schema;
 mod timing;

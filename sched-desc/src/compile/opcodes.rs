@@ -11,8 +11,14 @@ use crate::tables::{Access, Barrier, Effect, Opcode, Trait};
 const KILL: &str = "kill";
 
 /// The traits that add no effect and tie no neighbour. Any other takes the engine's general way.
-const PLAIN_TRAITS: [Trait; 5] =
-    [Trait::Copy, Trait::Accumulates, Trait::Overruns, Trait::NotInSlot, Trait::Marker];
+const PLAIN_TRAITS: [Trait; 6] = [
+    Trait::Copy,
+    Trait::Selects,
+    Trait::Accumulates,
+    Trait::Overruns,
+    Trait::NotInSlot,
+    Trait::Marker,
+];
 
 /// `MUL_HI` and `mul.hi` are both `MulHi`.
 pub fn variant_name(opcode: &str) -> String {
@@ -42,7 +48,9 @@ impl Flattener<'_> {
         entries.sort_by_key(|(_, opcode)| opcode.added);
         let shadowed = self.shadowed_spellings();
         let is_free = |spelling: &&Name| !shadowed.contains(&spelling.span());
-        for (name, opcode) in entries.into_iter().filter(|(name, it)| it.added == 0 || is_free(name)) {
+        for (name, opcode) in
+            entries.into_iter().filter(|(name, it)| it.added == 0 || is_free(name))
+        {
             let (index, aliases) = (opcodes.len() as u16, opcode.aliases.iter().filter(is_free));
             for spelling in std::iter::once(name).chain(aliases.clone()) {
                 self.check_spelling(spelling, "an opcode");
@@ -78,7 +86,8 @@ impl Flattener<'_> {
         let mut shadowed = HashSet::new();
         for claims in claims.values() {
             let Some(&(nearest, winner, _)) = claims.iter().min() else { continue };
-            let losers = claims.iter().filter(|(file, owner, _)| *file > nearest && *owner != winner);
+            let losers =
+                claims.iter().filter(|(file, owner, _)| *file > nearest && *owner != winner);
             shadowed.extend(losers.map(|(_, _, spelling)| spelling.span()));
         }
         shadowed

@@ -1,7 +1,7 @@
 //! Register files, aliases, memory spaces and register modes.
 
 use super::flatten::{Flattener, text};
-use super::schema::{Name, RegisterFile, Space};
+use super::schema::{Description, Name, RegisterFile, Space};
 use crate::tables::{Alias, Barrier, File, List, MAX_ALLOCATABLE_FILES, Mode, Span};
 
 const MAX_FILE_BYTES: u64 = 1 << 16;
@@ -40,12 +40,19 @@ impl Flattener<'_> {
         self.modes();
     }
 
-    /// A number follows these names, so they hold no digit.
+    /// Each becomes a Rust function.
     fn check_prefix(&mut self, name: &Name) {
-        let spelled = !name.is_empty() && name.chars().all(|c| c.is_ascii_lowercase());
-        if !spelled || matches!(name.as_str(), "self" | "super" | "crate") {
-            self.report.error(name.span(), format!("`{name}` must be lower-case letters only"));
+        let spelled = name.starts_with(|c: char| c.is_ascii_alphabetic())
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        if !spelled {
+            self.report.error(
+                name.span(),
+                format!("`{name}` must be a letter, then letters, digits or `_`"),
+            );
+        } else if matches!(name.as_str(), "self" | "Self" | "super" | "crate" | "MACHINE") {
+            self.report.error(name.span(), format!("`{name}` cannot name a Rust function"));
         }
+        self.tables.has_numbered_names |= name.ends_with(|c: char| c.is_ascii_digit());
         if self.tables.files.iter().any(|file| file.name == **name) {
             self.report.error(name.span(), format!("duplicate name `{name}`"));
         }
@@ -111,7 +118,17 @@ impl Flattener<'_> {
 
     fn aliases(&mut self) {
         let mut aliases = Vec::new();
+        let Description { registers, memory, .. } = self.description;
         for (name, target) in &self.description.aliases {
+            // A parent may gain an alias whose name a child has given to a file.
+            let file_of = |name: &Name| self.report.locate(name.span().start).0;
+            if registers
+                .keys()
+                .chain(memory.keys())
+                .any(|own| own == name && file_of(own) < file_of(name))
+            {
+                continue;
+            }
             self.check_prefix(name);
             aliases.extend(self.register_span(target).map(|span| Alias { name: text(name), span }));
         }

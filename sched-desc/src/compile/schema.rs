@@ -9,7 +9,7 @@ use std::ops::{Deref, Range};
 use serde::Deserialize;
 use serde::de::{self, SeqAccess, Visitor};
 
-use crate::tables::{Barrier, ConditionFlag, Factor, Syntax, Trait, WidthOf};
+use crate::tables::{Barrier, ConditionFlag, Factor, Keeps, Syntax, Trait, WidthOf};
 
 pub type Name = At<String>;
 pub type Named<T> = BTreeMap<Name, T>;
@@ -55,7 +55,7 @@ sections! {
         units: Named<At<u8>>,
         /// Timing families.
         families: Named<Family>,
-        /// Exceptions to the latency from one family to another.
+        /// Exceptions to the latency from one family to another, with or without interlock.
         bypasses: Named<Bypass>,
         opcodes: Named<Opcode>,
         /// Sizes that an operand in `forms` may name.
@@ -67,6 +67,12 @@ sections! {
         assembly: Assembly,
         /// Rules that give a `send` its opcode. The one that tests the most bits wins.
         messages: Named<Message>,
+        /// Messages whose result is longer than their descriptor says.
+        lengths: Named<Length>,
+        /// Instructions in Intel assembly that are there for their position.
+        placement: Named<Placement>,
+        /// Pairs of instructions in Intel assembly that must not come close to each other.
+        hazards: Named<Hazard>,
     }
 
     #[derive(Default)]
@@ -259,7 +265,7 @@ sections! {
         /// Whether instructions carry scoreboard annotations.
         scoreboard: bool,
         prologue: Option<Prologue>,
-        /// Instructions that stay directly before the next one.
+        /// Short for `[placement]` rules that keep `next`.
         workarounds: Vec<Workaround>,
         /// Functions that may return twice. In a file that calls one, nothing crosses a call.
         returns_twice: Vec<String>,
@@ -269,6 +275,12 @@ sections! {
         linker_calls: Vec<String>,
         /// Parts of the names of functions that do not keep the calling convention.
         private_callees: Vec<String>,
+        /// Without it, no function of the same file is taken to keep the calling convention.
+        window: Option<Window>,
+        /// Bytes from a call to where it returns. Default 8.
+        return_offset: Option<u16>,
+        /// The bits of instructions that use their own address, for those written as data.
+        control_words: Vec<Named<Vec<u32>>>,
         /// The numbers of the shared functions in an extended descriptor.
         functions: BTreeMap<String, u32>,
         /// The descriptor bits that words of the load/store syntax stand for.
@@ -287,6 +299,14 @@ sections! {
         label: String,
         /// It ends at the first instruction that touches this register.
         until: Name,
+    }
+
+    /// A callee that keeps the calling convention touches only its caller's `outputs`.
+    struct Window {
+        /// The next window knows these as its `inputs`.
+        outputs: Name,
+        locals: Name,
+        inputs: Name,
     }
 
     struct Workaround {
@@ -320,6 +340,67 @@ sections! {
         opcode: Option<Name>,
         /// The bytes that it touches, where the descriptor holds them.
         range: Option<MessageRange>,
+    }
+
+    #[derive(Default)]
+    #[serde(default)]
+    struct Length {
+        functions: Vec<Name>,
+        /// For each `"HIGH:LOW"` field of the descriptor, the values that match.
+        bits: Named<Vec<u32>>,
+        /// The registers that are written.
+        result: u32,
+    }
+
+    /// An instruction matches if all that is stated holds.
+    #[derive(Default)]
+    #[serde(default)]
+    struct Pattern {
+        /// It is one of these, or in one of `families`, or has one of `traits`.
+        opcodes: Vec<Name>,
+        families: Vec<Name>,
+        traits: Vec<Trait>,
+        width: Option<u16>,
+        /// As `Switch`, between the braces.
+        option: Option<String>,
+        predicated: bool,
+        /// It has `(W)`.
+        unmasked: bool,
+        /// It is its kernel's first.
+        first: bool,
+        /// It is the first after a label or a branch.
+        entered: bool,
+        /// It has the text of the one before it.
+        repeated: bool,
+        /// Its operands all start at one place in the general file, and have one type.
+        same_operands: bool,
+        /// The register of its first operand.
+        destination: Option<Name>,
+        destination_types: Vec<String>,
+        /// Those of its first source.
+        source_types: Vec<String>,
+    }
+
+    #[derive(Default)]
+    #[serde(default)]
+    struct Placement {
+        matches: Pattern,
+        keeps: Keeps,
+    }
+
+    #[derive(Default)]
+    #[serde(default)]
+    struct Hazard {
+        /// The instructions that count. Any other is neither one of a pair nor parts one.
+        pipe: Vec<Pattern>,
+        /// One of the pair matches one of these. With none, the rule is off.
+        one: Vec<Pattern>,
+        /// The other, before or after it. Default: any in the pipe.
+        other: Vec<Pattern>,
+        /// Only if both have the same register and type as the same source.
+        shares_source: bool,
+        /// How many instructions of the pipe must stand between them. Default 1.
+        distance: Option<u8>,
     }
 
     struct MessageRange {

@@ -1,11 +1,12 @@
 //! Finds the instructions that must stay put, or stay together, because of their neighbours.
 
-use sched_desc::tables::{Span, Tables};
+use sched_desc::tables::{Access, Keeps, Span, Tables};
 
-use super::operand::Base;
+use super::operand::Written;
+use super::pattern::Subject;
 use super::statement::Statement;
 use crate::formats::collector::Collector;
-use crate::ir::{Instruction, Instructions};
+use crate::ir::{Instruction, Instructions, Operand, Place};
 use crate::machine::AnyOpcode;
 
 const PROLOGUE_WARNING: &str = "offsets into the prologue must be recomputed after assembly";
@@ -19,18 +20,27 @@ pub struct Chains {
     may_be_prologue: bool,
     /// From a read of the instruction pointer to the end of its block, distances matter.
     counting_bytes: bool,
-    after_workaround: bool,
+    pins_next: bool,
+    pins_block: bool,
+    /// Results whose first reader has not come yet.
+    awaited: Vec<Place>,
     /// Registers whose dependence check is off, from `NoDDClr` to the closing `NoDDChk`.
     unchecked: Vec<Span>,
-    /// Whether the latest instruction is joined to the next for that reason alone.
-    joined_while_unchecked: bool,
+    /// Whether the latest instruction is joined to the next for that reason, or by a placement rule.
+    joins_next: bool,
 }
 
 fn registers(statement: &Statement<'_>) -> impl Iterator<Item = Span> {
-    statement.operands.iter().filter_map(|operand| match operand.base {
-        Base::Register(register) => Some(register),
-        _ => None,
-    })
+    statement.operands.iter().filter_map(Written::register)
+}
+
+/// Pins up to `count` instructions, at the end of the block being read.
+fn pin_last(out: &mut Collector<'_>, count: usize) {
+    if let Some(block) = out.block() {
+        for index in (0..block.instruction_count()).rev().take(count) {
+            block.instruction_mut(index).pinned = true;
+        }
+    }
 }
 
 impl Chains {
@@ -41,12 +51,15 @@ impl Chains {
     }
 
     pub fn end_block(&mut self, out: &mut Collector<'_>) {
-        if std::mem::take(&mut self.joined_while_unchecked)
+        if std::mem::take(&mut self.joins_next)
             && let Some(block) = out.block()
         {
             // The chain goes on in the next block.
             let last = block.instruction_mut(block.instruction_count() - 1);
             (last.joined_to_next, last.pinned) = (false, true);
+        }
+        if std::mem::take(&mut self.pins_block) {
+            pin_last(out, usize::MAX);
         }
         self.unchecked.clear();
         (self.counting_bytes, self.may_be_prologue) = (false, false);
@@ -56,23 +69,16 @@ impl Chains {
         &mut self,
         out: &mut Collector<'_>,
         tables: &Tables,
-        statement: &Statement<'_>,
+        subject: &Subject<'_, '_>,
         instruction: &mut Instruction<AnyOpcode>,
     ) {
-        let is_workaround = tables.assembly.workarounds.iter().any(|workaround| {
-            (workaround.opcode, workaround.width) == (instruction.opcode.index, instruction.width)
-                && registers(statement).all(|register| register == workaround.register)
-        });
-        instruction.pinned |=
-            std::mem::replace(&mut self.after_workaround, is_workaround) || is_workaround;
+        let statement = subject.statement;
+        instruction.pinned |= self.place(out, tables, subject);
         if registers(statement).any(|register| {
             register.file != 0
                 && tables.files[usize::from(register.file)].class == "program-counter"
         }) {
-            self.counting_bytes = true;
-            if tables.assembly.scoreboard {
-                out.warn(ADDRESS_WARNING);
-            }
+            self.take_address(out, tables);
         }
         instruction.pinned |= self.counting_bytes || self.in_prologue;
         if self.in_prologue || self.may_be_prologue {
@@ -80,8 +86,47 @@ impl Chains {
         }
         instruction.pinned |= self.dependence_checks(statement);
         instruction.joined_to_next = statement.has_option("Atomic");
-        self.joined_while_unchecked = !instruction.joined_to_next && !self.unchecked.is_empty();
-        instruction.joined_to_next |= self.joined_while_unchecked;
+        self.joins_next =
+            !instruction.joined_to_next && (self.joins_next || !self.unchecked.is_empty());
+        instruction.joined_to_next |= self.joins_next;
+    }
+
+    /// The rest of the block may count bytes from here.
+    pub fn take_address(&mut self, out: &mut Collector<'_>, tables: &Tables) {
+        self.counting_bytes = true;
+        if tables.assembly.scoreboard {
+            out.warn(ADDRESS_WARNING);
+        }
+    }
+
+    /// Applies the placement rules, and returns whether the instruction itself stays.
+    fn place(
+        &mut self,
+        out: &mut Collector<'_>,
+        tables: &Tables,
+        subject: &Subject<'_, '_>,
+    ) -> bool {
+        let (mut stays, awaited) = (std::mem::take(&mut self.pins_next), self.awaited.len());
+        self.joins_next = false;
+        let touches = |result: &Place, it: &Operand| it.place.overlaps(&result.span());
+        self.awaited.retain(|result| !out.operands.iter().any(|it| touches(result, it)));
+        // The usual reader is a memory barrier already, and that is enough.
+        stays |= self.awaited.len() < awaited && Some(subject.opcode) != tables.assembly.fence_wait;
+        for rule in tables.assembly.placement.iter().filter(|rule| subject.matches(&rule.matches)) {
+            match rule.keeps {
+                Keeps::Nothing | Keeps::Itself => {}
+                Keeps::Next => self.pins_next = true,
+                Keeps::Together => self.joins_next = true,
+                Keeps::Previous => pin_last(out, 1),
+                Keeps::Block => self.pins_block = true,
+                Keeps::FirstReader => {
+                    let results = out.operands.iter().filter(|it| it.access == Access::Write);
+                    self.awaited.extend(results.map(|it| it.place));
+                }
+            }
+            stays |= !matches!(rule.keeps, Keeps::FirstReader | Keeps::Together);
+        }
+        stays
     }
 
     fn prologue(&mut self, out: &mut Collector<'_>, tables: &Tables, statement: &Statement<'_>) {
@@ -92,9 +137,8 @@ impl Chains {
         if !registers(statement).any(|register| Some(register) == until) {
             return;
         }
-        if let Some(block) = out.block().filter(|_| self.may_be_prologue) {
-            (0..block.instruction_count())
-                .for_each(|index| block.instruction_mut(index).pinned = true);
+        if self.may_be_prologue {
+            pin_last(out, usize::MAX);
         }
         (self.in_prologue, self.may_be_prologue) = (false, false);
     }

@@ -245,10 +245,20 @@ impl<'a, 't> Footprints<'a, 't> {
         let element = if opcode.lane_elements > 1 { element.max(4) } else { element };
         self.accumulator(
             opcode,
-            element,
+            element.max(self.widest_lane()),
             destination.is_some_and(|operand| operand.type_name == "f"),
         )?;
         Ok(element)
+    }
+
+    /// A lane may take as much of the accumulator as the instruction's widest type, or as its
+    /// destination's stride.
+    fn widest_lane(&self) -> u32 {
+        let operands = &self.statement.operands;
+        let Some(destination) = operands.first() else { return 0 };
+        let stride = if let Region::Stride(stride) = destination.region { stride } else { 1 };
+        let widest = operands.iter().map(|it| it.element).max().unwrap_or(0);
+        widest.max(destination.element * stride)
     }
 
     fn operand(
@@ -272,6 +282,13 @@ impl<'a, 't> Footprints<'a, 't> {
                     .try_for_each(|extent| self.extent(access, register, operand, extent))?;
                 if !extents.any(|extent| extent.replaces_region) {
                     self.region(access, register, operand)?;
+                }
+                if Some(register.file) == self.classes.accumulator
+                    && self.widest_lane() > operand.element
+                {
+                    let end = (operand.sub_register + self.statement.width) * self.widest_lane();
+                    let access = if access == Access::Read { Access::MayRead } else { access };
+                    self.bytes(access, register, 0, end)?;
                 }
             }
             _ if access == Access::Write => {
@@ -343,6 +360,8 @@ impl<'a, 't> Footprints<'a, 't> {
         let writes = enabled || uses(Access::Write);
         if writes {
             self.bytes(Access::Write, whole, 0, length)?;
+        } else if uses(Access::Read) && length > size {
+            self.bytes(Access::MayRead, whole, 0, length)?;
         }
         // The later lanes of a float may use the next accumulator.
         if is_float && length == size && self.statement.first_lane * element / size % 2 == 1 {

@@ -1,6 +1,6 @@
 //! Gives a message its opcode and its payloads, from its descriptors and the machine's rules.
 
-use sched_desc::tables::{Access, Bits, Form, Message, Number, Role, Tables};
+use sched_desc::tables::{Access, BitTest, Bits, Form, Message, Number, Role, Tables};
 
 use super::footprint::{Footprints, is_null};
 use super::operand::{Base, Written};
@@ -12,7 +12,7 @@ fn value_of(numbers: &[Number], name: &str) -> Option<u32> {
 
 fn rule<'m>(tables: &'m Tables, function: &str, descriptor: u32) -> Option<&'m Message> {
     tables.messages.iter().find(|rule| {
-        rule.tests.iter().all(|test| test.values.contains(&test.bits.of(descriptor)))
+        BitTest::all_hold(&rule.tests, descriptor)
             && rule.functions.iter().any(|name| name == function)
     })
 }
@@ -22,8 +22,20 @@ fn length(bits: Bits, descriptor: Option<u32>) -> u32 {
     bits.of(descriptor.unwrap_or(u32::MAX))
 }
 
+/// The registers of a result. Where the function or the descriptor is unknown, any rule may apply.
+fn result_length(tables: &Tables, function: Option<&str>, descriptor: Option<u32>) -> u32 {
+    let rules = tables.assembly.lengths.iter().filter(|rule| {
+        function.is_none_or(|function| rule.functions.iter().any(|name| name == function))
+            && descriptor.is_none_or(|word| BitTest::all_hold(&rule.tests, word))
+    });
+    rules
+        .map(|rule| rule.result)
+        .fold(length(tables.assembly.descriptor.result, descriptor), u32::max)
+}
+
 impl<'t> Footprints<'_, 't> {
-    /// `least_bytes` is what Intel's assembler takes it to be, where that may be more.
+    /// It takes `registers`, or more if its suffix says so. `least_bytes` is what Intel's
+    /// assembler takes it to be, where that may be more still.
     fn payload(
         &mut self,
         access: Access,
@@ -38,7 +50,8 @@ impl<'t> Footprints<'_, 't> {
                 let size = register.end - register.start;
                 let registers = operand
                     .length
-                    .unwrap_or(registers)
+                    .unwrap_or(0)
+                    .max(registers)
                     .max(least_bytes.div_ceil(size).min(2))
                     .max(1);
                 self.bytes(access, register, 0, registers * size)
@@ -85,13 +98,6 @@ impl<'t> Footprints<'_, 't> {
         let (extended, descriptor) = (self.descriptor(extended)?, self.descriptor(descriptor)?);
         let fields = &tables.assembly.descriptor;
         let suffix = statement.mnemonic.split_once('.').map(|(_, function)| function);
-        let least = statement.width * 4;
-        self.payload(Access::Write, result, length(fields.result, descriptor), least)?;
-        self.payload(Access::Read, first, length(fields.payload, descriptor), least)?;
-        if let Some(second) = second {
-            self.payload(Access::Read, second, length(fields.second_payload, extended), least)?;
-        }
-
         // Without a suffix, the extended descriptor holds the function and may end the thread.
         let in_extended =
             |bits: Bits| extended.filter(|_| suffix.is_none()).map(|word| bits.of(word));
@@ -104,10 +110,19 @@ impl<'t> Footprints<'_, 't> {
                 .find(|function| function.value == value)
                 .map(|it| it.name.as_ref())
         };
-        let rule = suffix
-            .or_else(numbered)
-            .zip(descriptor)
-            .and_then(|(function, word)| rule(tables, function, word));
+        let (function, least) = (suffix.or_else(numbered), statement.width * 4);
+        self.payload(Access::Write, result, result_length(tables, function, descriptor), least)?;
+        self.payload(Access::Read, first, length(fields.payload, descriptor), least)?;
+        if let Some(second) = second {
+            // With `ExBSO` the register holds a surface alone, and the suffix is the length.
+            let has_suffix_only =
+                extended.is_none() && second.length.is_some() && statement.has_option("ExBSO");
+            let registers =
+                if has_suffix_only { 0 } else { length(fields.second_payload, extended) };
+            self.payload(Access::Read, second, registers, least)?;
+        }
+        let rule =
+            function.zip(descriptor).and_then(|(function, word)| rule(tables, function, word));
         if let Some(((rule, range), word)) =
             rule.zip(rule.and_then(|rule| rule.range)).zip(descriptor)
         {
@@ -128,7 +143,9 @@ impl<'t> Footprints<'_, 't> {
         let (statement, tables) = (self.statement, self.machine.tables());
         let spellings = &tables.assembly.spellings;
         let mut words = statement.mnemonic.split('.');
-        let operation = words.next().and_then(|word| value_of(spellings, word.split('_').next()?));
+        let operation = words.next().and_then(|word| {
+            value_of(spellings, word).or_else(|| value_of(spellings, word.split('_').next()?))
+        });
         let (Some(operation), Some(function), Some(address)) =
             (operation, words.next(), &statement.address)
         else {
@@ -143,21 +160,27 @@ impl<'t> Footprints<'_, 't> {
             .map(|word| value_of(spellings, word).unwrap_or(0));
 
         let fields = &tables.assembly.descriptor;
-        self.payload(Access::Read, &address.payload, length(fields.payload, None), 0)?;
+        let word = operation | settings[0] | settings[1];
+        let stated = |operand: &Written<'_>, bits| operand.length.unwrap_or(length(bits, None));
+        self.payload(Access::Read, &address.payload, stated(&address.payload, fields.payload), 0)?;
         for (position, operand) in statement.operands.iter().enumerate() {
-            match position < address.position {
-                true => self.payload(Access::Write, operand, length(fields.result, None), 0)?,
-                false => {
-                    self.payload(Access::Read, operand, length(fields.second_payload, None), 0)?
-                }
+            if position < address.position {
+                let field =
+                    |registers: u32| (registers << fields.result.low) & fields.result.mask();
+                let descriptor = operand.length.map(|registers| word | field(registers));
+                self.payload(
+                    Access::Write,
+                    operand,
+                    result_length(tables, Some(function), descriptor),
+                    0,
+                )?;
+            } else {
+                self.payload(Access::Read, operand, stated(operand, fields.second_payload), 0)?;
             }
         }
         if address.selector_in_register {
             self.address_register()?;
         }
-        Ok(self.opcode_of_message(
-            rule(tables, function, operation | settings[0] | settings[1]),
-            false,
-        ))
+        Ok(self.opcode_of_message(rule(tables, function, word), false))
     }
 }

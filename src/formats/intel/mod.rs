@@ -2,8 +2,10 @@
 
 mod chains;
 mod footprint;
+mod hazards;
 mod message;
 mod operand;
+mod pattern;
 mod reader;
 mod statement;
 

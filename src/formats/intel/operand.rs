@@ -42,6 +42,15 @@ pub struct Written<'t> {
     pub math_macro: Option<Span>,
 }
 
+impl Written<'_> {
+    pub fn register(&self) -> Option<Span> {
+        match self.base {
+            Base::Register(register) => Some(register),
+            _ => None,
+        }
+    }
+}
+
 /// Packed vectors and types below a byte count as the bytes that one lane may touch.
 fn element_bytes(type_name: &str) -> Option<u32> {
     Some(match type_name {

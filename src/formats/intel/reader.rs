@@ -5,7 +5,9 @@ use sched_desc::tables::{Access, Barrier, Form, Opcode, Role, Trait};
 
 use super::chains::Chains;
 use super::footprint::{Classes, Footprints, is_null};
+use super::hazards::Hazards;
 use super::operand::{Base, Written};
+use super::pattern::Subject;
 use super::statement::Statement;
 use crate::error::Error;
 use crate::formats::collector::Collector;
@@ -13,7 +15,7 @@ use crate::formats::cursor::Cursor;
 use crate::formats::format::Format;
 use crate::formats::jumps::{Jumps, Target};
 use crate::formats::listing::Style;
-use crate::ir::Instruction;
+use crate::ir::{Instruction, Instructions};
 use crate::machine::{AnyOpcode, Machine};
 
 pub static INTEL: Format = Format {
@@ -26,6 +28,9 @@ pub static INTEL: Format = Format {
         comment: "//",
         is_directive: |comment| comment.starts_with("//."),
         is_contiguous: true,
+        source_markers: &["// File:", "// Line "],
+        repeated_marker: |line| line,
+        labels_are_addresses: true,
     },
     read,
 };
@@ -44,6 +49,9 @@ fn read(out: &mut Collector<'_>, machine: Option<&Machine>) -> Result<(), Error>
         label: "",
         in_block: false,
         chains: Chains::default(),
+        hazards: Hazards::default(),
+        previous: None,
+        callee: None,
         jumps: Jumps::default(),
         labels: FxHashSet::default(),
         labels_as_values: Vec::new(),
@@ -67,7 +75,7 @@ fn read(out: &mut Collector<'_>, machine: Option<&Machine>) -> Result<(), Error>
             Some(kernel) => kernel,
             None => kernel.insert(reader.begin_kernel(&cursor)?),
         };
-        if !reader.label(&mut cursor, machine) {
+        if !reader.label(&mut cursor, machine)? {
             statement.read(&mut cursor, machine)?;
             cursor.take(b';');
             let mut ahead = cursor;
@@ -94,6 +102,10 @@ struct Reader<'a, 't> {
     /// Blocks begin at their first instruction, so none is empty.
     in_block: bool,
     chains: Chains,
+    hazards: Hazards<'t>,
+    /// The text of the kernel's latest instruction, and the label that it calls.
+    previous: Option<&'t str>,
+    callee: Option<&'t str>,
     jumps: Jumps<'t>,
     labels: FxHashSet<&'t str>,
     /// Names that stand where a register might: each must turn out to be a label.
@@ -149,7 +161,7 @@ impl<'t> Reader<'_, 't> {
         }
         self.end_kernel();
         self.out.begin_kernel(self.kernel_name, machine.clone())?;
-        (self.label, self.chains) = ("", Chains::default());
+        (self.label, self.chains, self.previous) = ("", Chains::default(), None);
         let classes = Classes::of(machine.tables());
         Ok((machine, classes))
     }
@@ -157,6 +169,7 @@ impl<'t> Reader<'_, 't> {
     fn end_kernel(&mut self) {
         if let Some(listed) = self.out.listing.kernels.last_mut() {
             std::mem::take(&mut self.jumps).finish(listed, false);
+            std::mem::take(&mut self.hazards).apply(listed.machine.tables(), &mut listed.kernel);
         }
     }
 
@@ -165,18 +178,23 @@ impl<'t> Reader<'_, 't> {
         self.in_block = false;
     }
 
-    fn label(&mut self, cursor: &mut Cursor<'t>, machine: &Machine) -> bool {
+    fn label(&mut self, cursor: &mut Cursor<'t>, machine: &Machine) -> Result<bool, Error> {
         let mut ahead = *cursor;
         let name = ahead.word();
         let is_label = !name.is_empty() && ahead.eat(b':');
         if is_label {
             self.end_block();
             self.chains.label(machine.tables(), name);
+            if self.callee == Some(name) {
+                // A call to the very next instruction is there to take its address.
+                self.chains.take_address(self.out, machine.tables());
+            }
             self.labels.insert(name);
+            self.out.fixture(name)?;
             self.jumps.label(name, self.out.block_count());
             (self.label, *cursor) = (name, ahead);
         }
-        is_label
+        Ok(is_label)
     }
 
     fn check_labels(&self) -> Result<(), Error> {
@@ -237,13 +255,20 @@ impl<'t> Reader<'_, 't> {
         instruction.predicated = statement.predicate.is_some();
         instruction.pinned =
             real.is_some() && entry.is_some_and(|entry| entry.barrier == Barrier::Full);
-        self.chains.constrain(self.out, tables, statement, &mut instruction);
+        let (block, index) =
+            (self.out.block_count() - 1, self.out.block().map_or(0, |it| it.instruction_count()));
+        let previous = self.previous.replace(statement.code);
+        let subject =
+            Subject { statement, opcode: opcode.index, previous, starts_block: index == 0 };
+        self.chains.constrain(self.out, tables, &subject, &mut instruction);
+        self.hazards.note(tables, &subject, block, index);
+        let is_call = entry.is_some_and(|entry| entry.is(Trait::Call));
+        self.callee = statement.operands.last().filter(|_| is_call).map(label_name);
         for annotation in &statement.annotations {
             self.out.listing.annotated = true;
             self.out.cut(&self.out.text()[annotation.clone()]);
         }
         self.out.push(instruction, statement.code, line)?;
-        let block = self.out.block_count() - 1;
         if Some(opcode.index) == tables.assembly.end_of_thread && !instruction.predicated {
             self.jumps.end(block);
         }

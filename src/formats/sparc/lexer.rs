@@ -1,23 +1,30 @@
-//! Splits GNU assembly into labels, directives and instructions.
+//! Splits GNU assembly into labels and statements.
 
+use super::tokens::is_symbol_byte;
 use crate::error::Error;
 use crate::formats::cursor::Cursor;
 
-pub enum Item<'t> {
-    Label(&'t str),
-    /// A directive or an assignment, whole.
-    Directive(&'t str),
-    /// Inline assembly or a macro's definition, which is not looked into.
-    Opaque,
-    /// `line` is the text around `code` that moves with it.
-    Instruction {
-        code: &'t str,
-        line: &'t str,
-    },
+/// An instruction, a directive, an assignment or the call of a macro.
+#[derive(Clone, Copy)]
+pub struct Statement<'t> {
+    pub name: &'t str,
+    /// What follows the name.
+    pub rest: &'t str,
+    pub code: &'t str,
+    /// The text around `code` that moves with it.
+    pub line: &'t str,
 }
 
-pub fn is_symbol_byte(c: u8) -> bool {
-    c.is_ascii_alphanumeric() || b"_.$".contains(&c) || !c.is_ascii()
+pub enum Item<'t> {
+    Label(&'t str),
+    Statement(Statement<'t>),
+    /// A compiler's `#APP` or `#NO_APP`, around inline assembly.
+    Inline {
+        starts: bool,
+        text: &'t str,
+    },
+    /// A line that only the C preprocessor understands.
+    Preprocessor(&'t str),
 }
 
 pub fn next<'t>(cursor: &mut Cursor<'t>) -> Result<Option<Item<'t>>, Error> {
@@ -27,47 +34,47 @@ pub fn next<'t>(cursor: &mut Cursor<'t>) -> Result<Option<Item<'t>>, Error> {
         let code_start = cursor.at;
         if matches!(cursor.peek(), b'!' | b'#') || cursor.at_line_end() {
             cursor.skip_line();
-            if cursor.since(code_start).trim_start_matches(['!', '#']).trim() == "APP" {
-                skip_through(cursor, |line| line.trim_start_matches(['!', '#']).trim() == "NO_APP");
-                return Ok(Some(Item::Opaque));
+            match meaning_of_comment(cursor.since(code_start).trim_end()) {
+                None => continue,
+                item => return Ok(item),
             }
-            continue;
         } else if cursor.take(b';') {
             continue;
         }
-        let name = cursor.take_while(is_symbol_byte);
+        // In a macro's body, a name may hold parameters.
+        let name = cursor.take_while(|c| is_symbol_byte(c) || b"\\@".contains(&c));
         if name.is_empty() {
             return Err(cursor.expected("an instruction, a label or a directive"));
         } else if cursor.eat(b':') {
             return Ok(Some(Item::Label(name)));
         }
-        let is_directive = name.starts_with('.') || cursor.eat(b'=');
-        let code = cursor.text[code_start..statement_end(cursor)?].trim_end();
-        if name == ".macro" {
-            skip_through(cursor, |line| line.starts_with(".endm"));
-            return Ok(Some(Item::Opaque));
-        }
-        return Ok(Some(if is_directive {
-            Item::Directive(code)
-        } else {
-            Item::Instruction { code, line: cursor.since(start) }
-        }));
+        let code = &cursor.text[code_start..statement_end(cursor)?.max(code_start + name.len())];
+        let (rest, line) = (code[name.len()..].trim_start(), cursor.since(start));
+        return Ok(Some(Item::Statement(Statement { name, rest, code, line })));
     }
     Ok(None)
+}
+
+fn meaning_of_comment(text: &str) -> Option<Item<'_>> {
+    let inside = text.trim_start_matches(['!', '#']).trim_start();
+    if matches!(inside, "APP" | "NO_APP") {
+        return Some(Item::Inline { starts: inside == "APP", text });
+    }
+    let mut words = Cursor { text: inside, at: 0 };
+    let is_preprocessor = match words.word() {
+        "define" | "endif" => true,
+        "include" => words.eat(b'"') || words.eat(b'<'),
+        _ => false,
+    };
+    (is_preprocessor && text.starts_with('#')).then_some(Item::Preprocessor(text))
 }
 
 pub fn starts_with_label(text: &str) -> bool {
     let mut cursor = Cursor { text, at: 0 };
     let mut items = std::iter::from_fn(|| next(&mut cursor).ok().flatten());
-    matches!(items.find(|item| !matches!(item, Item::Directive(_))), Some(Item::Label(_)))
-}
-
-fn skip_through(cursor: &mut Cursor<'_>, is_last: impl Fn(&str) -> bool) {
-    let mut start = cursor.at;
-    while !cursor.rest().is_empty() && !is_last(cursor.since(start).trim()) {
-        start = cursor.at;
-        cursor.skip_line();
-    }
+    let is_directive =
+        |item: &Item| matches!(item, Item::Statement(it) if it.name.starts_with('.'));
+    matches!(items.find(|item| !is_directive(item)), Some(Item::Label(_)))
 }
 
 /// Moves past the statement and any comment after it, and returns where its code ends.
@@ -88,7 +95,7 @@ fn statement_end(cursor: &mut Cursor<'_>) -> Result<usize, Error> {
             match cursor.rest() {
                 [b'"', ..] => skip_string(cursor)?,
                 [b'/', b'*', ..] => return Err(cursor.error("this comment is never closed")),
-                [b'\'', b'!' | b';' | b'"', ..] => cursor.at += 2,
+                [b'\'', ..] => _ = super::tokens::character(cursor),
                 [c, ..] if c.is_ascii() => cursor.at += 1,
                 _ => _ = cursor.take_while(|c| !c.is_ascii()),
             }
@@ -98,13 +105,7 @@ fn statement_end(cursor: &mut Cursor<'_>) -> Result<usize, Error> {
 }
 
 fn skip_string(cursor: &mut Cursor<'_>) -> Result<(), Error> {
-    let mut escaped = true;
-    let closes = |&c: &u8| {
-        let closes = c == b'"' && !escaped;
-        escaped = c == b'\\' && !escaped;
-        closes
-    };
-    let length = cursor.rest().iter().take_while(|&&c| c != b'\n').position(closes);
-    cursor.at += length.ok_or_else(|| cursor.error("this string is never closed"))? + 1;
+    let length = super::tokens::string_length(cursor.rest());
+    cursor.at += length.ok_or_else(|| cursor.error("this string is never closed"))?;
     Ok(())
 }

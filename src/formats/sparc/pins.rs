@@ -1,140 +1,131 @@
-//! Pins the instructions whose meaning depends on where they stand.
+//! Decides which instructions stay where they are.
 
-use std::ops::Range;
+use std::ops::RangeInclusive;
 
-use sched_desc::tables::{Access, Opcode, Span, Tables, Trait};
+use sched_desc::tables::{Tables, Trait};
 
-use super::operands::symbols;
-use crate::ir::{Instructions, Kernel, Operand};
+use super::addresses::{OddReturn, trace};
+use super::callees::Callees;
+use super::instruction::{Code, Flow};
+use super::outline::{Freeze, Kind, Outline};
+use super::references::{Constant, References, To};
 
-/// Instructions are counted through the whole file.
-#[derive(Default)]
-pub struct Pins {
-    pub count: usize,
-    frozen: Vec<Range<usize>>,
-    calls: Vec<usize>,
-    /// Where the latest call left its return address.
-    link: Option<Span>,
-    /// Whether control may come back into a function from inside a callee, other than by return.
-    pub calls_are_barriers: bool,
-    function_start: usize,
-    freezes_function: bool,
-    /// The instructions so far that measure their distance to one that takes its own address.
-    measuring: Option<Range<usize>>,
-    address_is_taken: bool,
+/// What the reader has seen that bears on every call.
+#[derive(Clone, Copy, Default)]
+pub struct Calls {
+    /// Control may come back into a function from inside a callee, other than by a return.
+    pub may_unwind: bool,
+    /// A macro defines labels, so a callee that is not found may be in the file after all.
+    pub may_be_hidden: bool,
 }
 
-impl Pins {
-    pub fn pin(&mut self, instructions: Range<usize>) {
-        self.frozen.push(instructions);
-    }
+/// The numbers of the instructions that stay.
+pub fn pins<'t>(
+    tables: &Tables,
+    outline: &Outline<'t>,
+    mut calls: Calls,
+) -> Result<Vec<u32>, Freeze<'t>> {
+    let mut references = References::of(tables, outline)?;
+    let odd_returns = trace(&references)?;
+    let (entries, callees) = (references.entries, Callees::of(&references, &odd_returns));
+    let each_call = || {
+        entries.iter().enumerate().filter_map(|(at, entry)| {
+            Some((at, entry.code().filter(|code| code.flow == Flow::Call)?))
+        })
+    };
+    calls.may_unwind |= each_call().any(|(_, code)| {
+        tables.assembly.returns_twice.iter().any(|name| code.expression == Some(name))
+    });
 
-    pub fn end_function(&mut self) {
-        // With no address taken, the distance is to something unknown.
-        let is_open = self.measuring.is_some() && !self.address_is_taken;
-        self.frozen.extend(self.measuring.take());
-        if std::mem::take(&mut self.freezes_function) || is_open {
-            self.pin(self.function_start..self.count);
+    let (mut alone, mut private) = (Vec::new(), Vec::new());
+    for (at, code) in each_call() {
+        let to = references.targets[at];
+        if !callees.keeps_convention(to) || (calls.may_be_hidden && !matches!(to, To::Entry(_))) {
+            private.push(at);
+        } else if calls.may_unwind || is_unusual_call(&references, at, code) {
+            alone.push(at);
         }
-        (self.function_start, self.address_is_taken) = (self.count, false);
     }
-
-    fn measure(&mut self, instructions: Range<usize>) {
-        let start = self.measuring.as_ref().map_or(instructions.start, |span| span.start);
-        self.measuring = Some(start..instructions.end);
+    alone.extend(&private);
+    for OddReturn { at, offset } in extremes(odd_returns) {
+        private.iter().try_for_each(|&call| {
+            references.keep_span(call, Some(offset), entries[at].text).map(drop)
+        })?;
     }
+    let mut spans = std::mem::take(&mut references.pinned);
+    spans.extend(each_call().filter(|(_, code)| code.is_for_linker).map(|(at, _)| at..=at));
+    for at in 0..entries.len() {
+        spans.extend(around_slot(&references, at)?);
+    }
+    // The last of a span keeps its slot too, as what fills it would come from within.
+    let with_slot = |span: RangeInclusive<usize>| {
+        *span.start()..=references.slot_of(*span.end()).unwrap_or(*span.end())
+    };
+    let mut spans: Vec<_> =
+        spans.into_iter().map(with_slot).chain(alone.into_iter().map(|at| at..=at)).collect();
+    spans.sort_unstable_by_key(|span| *span.start());
+    let mut next = 0;
+    let positions = spans.into_iter().flat_map(|span| {
+        let start = next.max(*span.start());
+        next = next.max(span.end() + 1);
+        start..next
+    });
+    Ok(positions
+        .filter_map(
+            |at| if let Kind::Code { number, .. } = entries[at].kind { number } else { None },
+        )
+        .collect())
+}
 
-    pub fn instruction(
-        &mut self,
-        tables: &Tables,
-        opcode: &Opcode,
-        operands: &[&str],
-        target: Option<&str>,
-        registers: &[Operand],
-    ) {
-        let at = self.count;
-        self.count += 1;
-        let mentions = |wanted: &str| {
-            operands.iter().flat_map(|it| symbols(it)).any(|symbol| symbol == wanted)
+/// The returns that land furthest before and after their calls.
+fn extremes(mut returns: Vec<OddReturn>) -> Vec<OddReturn> {
+    returns.sort_by_key(|it| it.offset);
+    if returns.len() > 2 {
+        returns.drain(1..returns.len() - 1);
+    }
+    returns
+}
+
+/// Whether the call does more than its description says, or its callee looks at what follows it.
+fn is_unusual_call(references: &References<'_, '_>, at: usize, code: &Code<'_>) -> bool {
+    let target = code.expression.unwrap_or_default();
+    let is_followed =
+        match references.entries.get(references.slot_of(at).unwrap_or(at) + 1).map(|it| &it.kind) {
+            Some(Kind::Code { code, .. }) => references.opcode(code).is(Trait::FollowsCall),
+            Some(Kind::Data { .. } | Kind::Opaque(_)) => true,
+            _ => false,
         };
-        let after_call =
-            |distance: usize| self.calls.last().is_some_and(|call| call + distance == at);
-        let (is_call_slot, is_after_slot) = (after_call(1), after_call(2));
-        self.freezes_function |= mentions(".");
-        let is_counter =
-            |it: &Operand| tables.files[usize::from(it.place.file)].class == "program-counter";
-        if contains_any(operands, &tables.assembly.pc_relative) {
-            self.address_is_taken |= is_call_slot;
-            self.measure(at - usize::from(is_call_slot)..at + 1);
-        } else if registers.iter().any(is_counter) {
-            self.address_is_taken = true;
-            self.measure(at..at + 1);
-        }
-        // A slot that sets the return address makes a tail call.
-        let writes_link = |it: &Operand| {
-            it.access == Access::Write && self.link.is_some_and(|link| it.place.overlaps(&link))
-        };
-        let sets_link = is_call_slot && registers.iter().any(writes_link);
-        if sets_link || (is_after_slot && opcode.is(Trait::FollowsCall)) {
-            self.pin(at - 1 - usize::from(is_after_slot)..at - usize::from(is_after_slot));
-        }
-        if let Some(target) = target {
-            self.transfer(tables, opcode, target, operands);
-        }
-    }
-
-    fn transfer(&mut self, tables: &Tables, opcode: &Opcode, target: &str, operands: &[&str]) {
-        let at = self.count - 1;
-        if !target.contains('%')
-            && target.contains(['+', '-'])
-            && !symbols(target).any(|it| it == ".")
-        {
-            // A label and an offset: any instruction may be the target.
-            self.pin(0..usize::MAX);
-        }
-        if !opcode.is(Trait::Call) {
-            return;
-        }
-        self.calls.push(at);
-        self.link = opcode
-            .effects
+    is_followed
+        || references.is_tail_call(at)
+        || matches!(references.constants[at], Constant::Number(offset) if offset != Some(0))
+        || references
+            .tables
+            .assembly
+            .private_callees
             .iter()
-            .find(|it| it.access == Access::Write && !it.late)
-            .map(|it| it.span);
-        self.calls_are_barriers |= tables.assembly.returns_twice.iter().any(|name| name == target);
-        if self.measuring.is_some() && !std::mem::replace(&mut self.address_is_taken, true) {
-            self.measure(at..at + 2);
-        } else if contains_any(operands, &tables.assembly.linker_calls) {
-            // The linker may rewrite a thread-local call and its slot.
-            self.pin(at..at + 2);
-        } else if is_local(target) || contains_any(&[target], &tables.assembly.private_callees) {
-            // These need not follow the calling convention.
-            self.pin(at..at + 1);
-        }
-    }
-
-    pub fn apply(mut self, kernel: &mut Kernel) {
-        self.end_function();
-        self.frozen
-            .extend(self.calls.iter().filter(|_| self.calls_are_barriers).map(|&at| at..at + 1));
-        self.frozen.sort_by_key(|range| range.start);
-        let (mut ranges, mut frozen_until, mut at) = (self.frozen.iter().peekable(), 0, 0);
-        for (block, _) in &mut kernel.blocks {
-            for index in 0..block.instruction_count() {
-                while let Some(range) = ranges.next_if(|range| range.start <= at) {
-                    frozen_until = frozen_until.max(range.end);
-                }
-                block.instruction_mut(index).pinned |= at < frozen_until;
-                at += 1;
-            }
-        }
-    }
+            .any(|part| target.contains(part.as_ref()))
 }
 
-fn contains_any(operands: &[&str], parts: &[sched_desc::tables::Text]) -> bool {
-    operands.iter().any(|operand| parts.iter().any(|part| operand.contains(part.as_ref())))
-}
-
-pub fn is_local(label: &str) -> bool {
-    label.starts_with(".L") || label.starts_with(|c: char| c.is_ascii_digit())
+/// The engine sees a slot only within a block, so one that is elsewhere stays with its branch.
+fn around_slot<'t>(
+    references: &References<'_, 't>,
+    at: usize,
+) -> Result<Option<RangeInclusive<usize>>, Freeze<'t>> {
+    let entries = references.entries;
+    let next_taking_room =
+        || (at + 1..entries.len()).find(|&next| !matches!(entries[next].kind, Kind::Alignment));
+    if matches!(entries[at].kind, Kind::Opaque(_)) {
+        // It may end in a branch.
+        return Ok(next_taking_room().map(|next| next..=next));
+    }
+    let Some(slot) = references.legs(at).find_map(|leg| leg.slot) else { return Ok(None) };
+    match &entries[slot].kind {
+        // One instruction at the first one's target would run, wherever that is.
+        Kind::Code { code, .. } if code.flow != Flow::Onward => Err(Freeze {
+            at: entries[slot].text,
+            cause: "this branch is in the delay slot of another",
+        }),
+        Kind::Code { number: Some(_), starts_block: false, .. } => Ok(None),
+        _ => Ok(Some(at..=next_taking_room().unwrap_or(at))),
+    }
 }

@@ -8,7 +8,8 @@
 //! 5. At the optimal effort, more orders are tried, and branch and bound looks for a proof.
 //!
 //! A named strategy takes the place of 2 to 5. Every order is offered to [`Best`], which starts with
-//! the input, so the result is never worse than that.
+//! the input, so the result is never worse than that. Each effort begins with all that the one below
+//! it does, so it is never worse than that either.
 
 use sched_desc::tables::{File, Tables};
 
@@ -133,7 +134,13 @@ impl Driver {
         schedule.start(input.cycles, Pressure::new(tables, input.peak));
         let has_parted_messages = !graph.parted.is_empty();
         if has_parted_messages || allowance.is_none() {
-            write_steps(block, graph, self.memory.best.sequence(&problem), &mut schedule.order);
+            write_steps(
+                tables,
+                block,
+                graph,
+                self.memory.best.sequence(&problem),
+                &mut schedule.order,
+            );
         }
         let Some(allowance) = *allowance else { return Ok(()) };
         if has_parted_messages {
@@ -159,6 +166,7 @@ impl Driver {
         // The gathered order took the input's place as the one to beat, so the input may be better.
         if !has_parted_messages || search.keeps_promises(&input) {
             write_steps(
+                tables,
                 block,
                 problem.graph,
                 search.memory.best.sequence(&problem),
@@ -236,19 +244,41 @@ impl<'a> Search<'a> {
         if let Some(strategy) = self.options.strategy {
             return self.named_strategy(strategy);
         }
-        let fits = self.tries_ignoring_registers() && self.ignore_registers();
-        if self.problem.has_values() && !fits {
-            self.was_limited = true;
-            self.fit_registers();
-            self.hide_latency(self.budget.room(&self.problem, self.memory.reference.peak));
+        let (effort, has_values) = (self.options.effort, self.problem.has_values());
+        // With one pass to spend on a long block, it must be the one that minds the registers.
+        let is_long = has_values && self.problem.graph.len() > SHORT_BLOCK;
+        if is_long {
+            self.mind_registers(Effort::Fast);
         }
-        if self.problem.has_values() && self.options.effort != Effort::Fast {
+        let is_done = is_long && effort == Effort::Fast;
+        let fits = !is_done && self.uses_heuristics() && self.ignore_registers();
+        self.was_limited = has_values && !fits;
+        if self.was_limited && !is_long {
+            self.mind_registers(Effort::Fast);
+        }
+        let further = [Effort::Default, Effort::Optimal].into_iter();
+        for round in further.filter(|&it| has_values && it as u8 <= effort as u8) {
+            if self.was_limited {
+                self.mind_registers(round);
+            }
             self.relieve_soft_files();
         }
-        let is_for_cycles =
-            !self.problem.has_values() || self.options.effective_goal() == Goal::Latency;
-        if self.options.effort == Effort::Optimal && is_for_cycles {
+        if effort == Effort::Optimal
+            && (!has_values || self.options.effective_goal() == Goal::Latency)
+        {
             self.prove_cycles();
+        }
+    }
+
+    /// Steps 3 and 4.
+    fn mind_registers(&mut self, effort: Effort) {
+        let has_changed = self.fit_registers(effort);
+        let limits = self.budget.room(&self.problem, self.memory.reference.peak);
+        if has_changed || effort == Effort::Fast {
+            self.hide_latency(limits);
+        }
+        if effort == Effort::Default {
+            self.hoist_less_far(limits);
         }
     }
 
@@ -303,13 +333,6 @@ const CLOSE_ENOUGH: i32 = 32;
 
 // Step 2: the longest path first.
 impl Search<'_> {
-    /// With one pass to spend on a long block, it must be the one that minds the registers.
-    fn tries_ignoring_registers(&self) -> bool {
-        let has_one_pass =
-            self.options.effort == Effort::Fast && self.problem.graph.len() > SHORT_BLOCK;
-        self.uses_heuristics() && !(has_one_pass && self.problem.has_values())
-    }
-
     /// Returns whether the order fits the registers all the same.
     fn ignore_registers(&mut self) -> bool {
         let (problem, graph, wanted) = (self.problem, self.problem.graph, self.budget.wanted);
@@ -393,26 +416,28 @@ const POLISH_PATIENCES: [u32; 3] = [1, 2, 4];
 // Step 3: a reference order that fits.
 impl Search<'_> {
     /// The general file comes first, and each file then holds what it has won. Before that, the
-    /// other files are kept from spilling, which matters more than any lowest peak.
-    fn fit_registers(&mut self) {
+    /// other files are kept from spilling, which matters more than any lowest peak. Returns whether
+    /// there was anything to do.
+    fn fit_registers(&mut self, effort: Effort) -> bool {
         let Budget { capacity, wanted, ceiling, .. } = self.budget;
-        let mut others = ceiling;
+        let (mut others, mut was_over) = (ceiling, false);
         let spills = (GENERAL + 1..FILES)
             .filter(|&file| wanted[file] < capacity[file])
             .map(|file| (file, capacity[file]));
         for (file, level) in spills.chain(wanted.into_iter().enumerate()) {
-            self.fit_file(Aim { file, level, others });
+            let aim = Aim { file, level, others };
+            if self.excess(aim).is_some() {
+                was_over = true;
+                self.fit_file(aim, effort);
+            }
             others[file] =
                 self.budget.room(&self.problem, self.memory.reference.peak)[file].max(level);
         }
+        was_over
     }
 
-    fn fit_file(&mut self, aim: Aim) {
-        if self.excess(aim).is_none() {
-            return;
-        }
-        let (effort, wants_lowest) =
-            (self.options.effort, self.options.effective_goal() == Goal::Pressure);
+    fn fit_file(&mut self, aim: Aim, effort: Effort) {
+        let wants_lowest = self.options.effective_goal() == Goal::Pressure;
         let available = self.problem.tables.files[aim.file].allocatable_bytes() as i32;
         let near_miss = (aim.level + aim.level / NEAR_MISS).min(available);
         let is_far_off =
@@ -422,7 +447,7 @@ impl Search<'_> {
                 self.lower_peak(aim, Depth::OnePass);
             }
         } else if self.uses_heuristics() {
-            if !wants_lowest {
+            if !wants_lowest && effort == Effort::Default {
                 self.lower_peak_or_part(aim, Depth::Quick);
             }
             let is_cheap = self.problem.graph.len() <= CHEAP_BLOCK;
@@ -448,11 +473,7 @@ impl Search<'_> {
     fn lower_peak_or_part(&mut self, aim: Aim, depth: Depth) {
         self.lower_peak(aim, depth);
         let tied = self.problem;
-        let plentiful = tied.tables.files[aim.file].allocatable_bytes() as i32 / PLENTIFUL_SHARE;
-        let may_part = tied.ties_messages() && tied.graph.len() > TOO_SHORT_TO_PART;
-        let Some(needed) = self.excess(aim).filter(|&needed| may_part && needed > plentiful) else {
-            return;
-        };
+        let Some(needed) = self.excess(aim).filter(|_| self.may_part(aim)) else { return };
         self.memory.limited.unparted.set(&self.memory.reference.order, self.memory.reference.peak);
         self.problem = tied.with_messages_parted();
         self.lower_peak(aim, depth);
@@ -462,14 +483,24 @@ impl Search<'_> {
         }
     }
 
+    fn may_part(&self, aim: Aim) -> bool {
+        let problem = &self.problem;
+        let plentiful = problem.tables.files[aim.file].allocatable_bytes() as i32 / PLENTIFUL_SHARE;
+        problem.ties_messages()
+            && problem.graph.len() > TOO_SHORT_TO_PART
+            && self.excess(aim).is_some_and(|needed| needed > plentiful)
+    }
+
     /// Stops as soon as the reference meets the aim.
     fn lower_peak(&mut self, aim: Aim, depth: Depth) {
         if self.excess(aim).is_none() {
             return;
         }
         let (problem, size) = (self.problem, self.problem.graph.len());
-        self.peak_bound =
-            highest(self.peak_bound, unavoidable_peak(&problem, &mut self.memory.limited.meter));
+        self.peak_bound = highest(
+            self.peak_bound,
+            unavoidable_peak(&problem.with_messages_parted(), &mut self.memory.limited.meter),
+        );
         problem.pressure.find_users(&mut self.memory.limited.users);
         let (starts, patiences) = match depth {
             Depth::OnePass => (&STARTS[..1], &[][..]),
@@ -557,20 +588,27 @@ impl Search<'_> {
         }
     }
 
-    /// Asks the exact search for one register fewer, until there is no such order.
+    /// Asks the exact search for one register fewer, until there is no such order. A bound must also
+    /// hold with split messages parted, as another run may part them.
     fn prove_peak(&mut self, aim: Aim) {
-        let (problem, mut steps) = (self.problem, PROVING_STEPS);
+        let (mut problem, mut steps) = (self.problem, PROVING_STEPS);
         let register = problem.tables.files[aim.file].bytes as i32;
         while let Some(needed) = self.excess(aim).filter(|_| self.can_be_searched()) {
+            let is_allowed =
+                problem.ties_messages() == self.problem.ties_messages() || self.may_part(aim);
             let Memory { trial, reference, exact, .. } = self.memory;
             let limits = with_level(aim.others, aim.file, aim.level.max(needed - register));
             match exact.peak.run(&problem, self.block, limits, self.options.prunings, &mut steps) {
-                Fit::Found(order) => {
+                Fit::Found(order) if is_allowed => {
+                    self.problem = problem;
                     trial.set(&problem, order);
                     reference.offer(trial, aim.file, aim.others);
                 }
+                Fit::Impossible if problem.ties_messages() => {
+                    problem = problem.with_messages_parted()
+                }
                 Fit::Impossible => self.peak_bound[aim.file] = limits[aim.file] + 1,
-                Fit::OutOfSteps => return,
+                Fit::Found(_) | Fit::OutOfSteps => return,
             }
         }
     }
@@ -578,6 +616,15 @@ impl Search<'_> {
 
 /// Deadlines allow half as much again as the issue cycles, for the stalls that will remain.
 const USUAL_HOISTING: Hoisting = Hoisting { sixteenths: 24, reach: LONGEST_JUMP };
+
+/// Where registers are short, loads that rise far crowd out the nearer ones.
+const MODEST_HOISTINGS: [Hoisting; 3] = [
+    Hoisting { sixteenths: 8, reach: LONGEST_JUMP },
+    Hoisting { sixteenths: 24, reach: 32 },
+    Hoisting { sixteenths: 48, reach: 16 },
+];
+/// They are tried on an order that is over one part in this many from the bound.
+const FAR_FROM_BOUND: i32 = 8;
 
 // Step 4: the fewest cycles within the reference's registers.
 impl Search<'_> {
@@ -588,6 +635,16 @@ impl Search<'_> {
         }
         if self.uses_heuristics() {
             self.hoist(limits, USUAL_HOISTING);
+        }
+    }
+
+    fn hoist_less_far(&mut self, limits: Levels) {
+        for hoisting in MODEST_HOISTINGS {
+            if self.uses_heuristics()
+                && self.best().cycles - self.cycle_bound > self.cycle_bound / FAR_FROM_BOUND
+            {
+                self.hoist(limits, hoisting);
+            }
         }
     }
 
@@ -652,22 +709,29 @@ impl Search<'_> {
         if self.uses_heuristics() {
             self.try_more_orders(limits);
         }
+        // Another run may part split messages, so only a search that does too gives a bound.
         if self.has_gap() && self.can_be_searched() {
-            let Memory { trial, best, reference, bounds, exact, .. } = self.memory;
-            reference.set(&best.order, best.cost.peak);
-            let task = CycleTask {
-                order: &reference.order,
-                bound: self.cycle_bound,
-                limits,
-                prunings,
-                steps: PROVING_STEPS,
-            };
-            let score = |cost: &Cost| self.budget.score(&problem, cost);
-            self.cycle_bound = exact.cycles.run(&problem, bounds, task, |order| {
+            self.cycle_bound = self.search_cycles(problem.with_messages_parted(), limits);
+        }
+        if self.has_gap() && self.can_be_searched() && problem.ties_messages() {
+            self.search_cycles(problem, limits);
+        }
+    }
+
+    /// Returns the bound that holds for `problem`.
+    fn search_cycles(&mut self, problem: Problem<'_>, limits: Levels) -> i32 {
+        let Memory { trial, best, reference, bounds, exact, .. } = self.memory;
+        reference.set(&best.order, best.cost.peak);
+        let (bound, prunings) = (self.cycle_bound, self.options.prunings);
+        let task =
+            CycleTask { order: &reference.order, bound, limits, prunings, steps: PROVING_STEPS };
+        let score = |cost: &Cost| self.budget.score(&problem, cost);
+        exact.cycles.run(&problem, bounds, task, |order| {
+            if problem.ties_messages() == self.problem.ties_messages() {
                 trial.set(&problem, order);
                 best.offer(&problem, trial, |new, old| score(new) < score(old));
-            });
-        }
+            }
+        })
     }
 
     /// A walk over good orders: the reference is shaken and packed again, or hoisted in another
@@ -711,9 +775,10 @@ impl Search<'_> {
             self.ignore_registers();
             return;
         }
+        self.was_limited = !is_within(self.best().peak, self.budget.wanted);
         let general = self.budget.wanted[GENERAL].max(self.best().peak[GENERAL]);
         let ceiling = with_level(self.budget.ceiling, GENERAL, general);
-        let Memory { trial, reference, bounds, timed, limited, .. } = self.memory;
+        let Memory { trial, best, reference, bounds, timed, limited, .. } = self.memory;
         match strategy {
             Strategy::CriticalPath => {
                 trial.set(&problem, timed.critical_path.run(&problem, &bounds.tails))
@@ -749,22 +814,20 @@ impl Search<'_> {
                 }
                 return;
             }
-            Strategy::Accumulator => return self.pair_up(ceiling),
+            Strategy::Accumulator => {
+                // It may cost cycles, so it must not cost registers too.
+                let own = problem.whole_registers(GENERAL, best.cost.peak[GENERAL]);
+                return self.pair_up(with_level(ceiling, GENERAL, own));
+            }
         }
         self.offer_named(ceiling);
     }
 
     fn offer_named(&mut self, ceiling: Levels) {
-        if !self.problem.has_values() || self.options.effective_goal() == Goal::Latency {
-            self.restrain(ceiling);
-            self.offer();
-            return;
-        }
-        self.restrain(with_level(ceiling, GENERAL, i32::MAX));
-        let Memory { trial, best, .. } = self.memory;
-        best.offer(&self.problem, trial, |new, old| {
-            is_within(new.peak, with_level(ceiling, GENERAL, old.peak[GENERAL]))
-        });
+        let is_for_peak =
+            self.problem.has_values() && self.options.effective_goal() == Goal::Pressure;
+        self.restrain(if is_for_peak { with_level(ceiling, GENERAL, i32::MAX) } else { ceiling });
+        self.offer();
     }
 
     /// The accumulator strategy wins by its pairs, whatever they cost in cycles.

@@ -1,6 +1,6 @@
 //! The register limits, and how orders are ranked under them.
 
-use sched_desc::tables::{Mode, Tables};
+use sched_desc::tables::{File, Mode, Tables};
 
 use super::orders::Cost;
 use crate::model::{FILES, GENERAL, Levels, Problem, highest, is_within};
@@ -48,6 +48,11 @@ impl Allowance {
                 self.wanted[at].max((peak[at] as u32).next_multiple_of(file.bytes) as i32);
         }
         self.capacity = highest(self.capacity, self.wanted);
+    }
+
+    /// Lower is better: what spills past the `first` allowance, and then what each file takes.
+    pub fn rank(&self, first: &Self) -> (i32, Levels) {
+        ((0..FILES).map(|at| self.capacity[at] - first.capacity[at]).sum(), self.wanted)
     }
 }
 
@@ -102,14 +107,8 @@ impl Budget {
             registers.spilled =
                 minimised.map(|(at, _)| (registers.charged[at] - self.capacity[at]).max(0)).sum();
         }
-        let mut cycles = i64::from(cost.cycles);
-        if !is_within(cost.peak, self.capacity) {
-            for (at, file) in problem.tables.allocatable_files().enumerate() {
-                let spilled =
-                    ((cost.peak[at] - self.capacity[at]).max(0) as u32).div_ceil(file.bytes);
-                cycles += i64::from(spilled) * i64::from(self.spill_cycles[at].unwrap_or(0));
-            }
-        }
+        let cycles = i64::from(cost.cycles)
+            + cycles_of_spills(problem.tables, cost.peak, self.capacity, &self.spill_cycles);
         Score {
             breaks_promise: !is_within(cost.peak, self.ceiling),
             registers,
@@ -132,4 +131,22 @@ impl Budget {
         let (charged, most) = (self.charged(problem, peak), highest(self.ceiling, peak));
         std::array::from_fn(|file| charged[file].min(most[file]))
     }
+}
+
+/// What the soft files cost at this peak.
+#[inline]
+pub fn cycles_of_spills(
+    tables: &Tables,
+    peak: Levels,
+    capacity: Levels,
+    spill_cycles: &[Option<u16>; FILES],
+) -> i64 {
+    if is_within(peak, capacity) {
+        return 0;
+    }
+    let of_file = |(at, file): (usize, &File)| {
+        let spilled = ((peak[at] - capacity[at]).max(0) as u32).div_ceil(file.bytes);
+        i64::from(spilled) * i64::from(spill_cycles[at].unwrap_or(0))
+    };
+    tables.allocatable_files().enumerate().map(of_file).sum()
 }

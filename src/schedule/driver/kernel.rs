@@ -3,7 +3,7 @@
 use sched_desc::tables::{Mode, Tables};
 
 use super::block::{Driver, Request};
-use super::budget::Allowance;
+use super::budget::{Allowance, cycles_of_spills};
 use crate::analysis::ValueLiveness;
 use crate::effects::Effects;
 use crate::error::Error;
@@ -74,56 +74,116 @@ struct Kernel<'a> {
     options: &'a Options,
 }
 
+/// The blocks of a kernel, and the allowance that covers them all.
+struct Attempt {
+    blocks: Vec<Schedule>,
+    allowance: Allowance,
+}
+
 impl Kernel<'_> {
     fn schedule_in(&mut self, mode: Option<&Mode>) -> Result<KernelSchedule, Error> {
         let Self { tables, options, .. } = *self;
-        let mut allowance = Allowance::new(tables, options, mode);
-        let (limits, registers) = (allowance.capacity, registers_in(tables, options, mode));
-        // For a proof of the lowest peak, each block stands alone.
+        let first = Allowance::new(tables, options, mode);
+        let Attempt { blocks, .. } = self.attempt(first, options)?;
+        let registers = registers_in(tables, options, mode);
+        Ok(KernelSchedule { blocks, registers, limits: first.capacity, needs_larger_mode: false })
+    }
+
+    /// Within one allowance, no block is worse for more effort. But where the allowance has to rise,
+    /// each effort raises it in its own way, so the one below is run as well.
+    fn attempt(&mut self, first: Allowance, options: &Options) -> Result<Attempt, Error> {
+        let mut own = self.share_registers(first, options)?;
+        let effort = match options.effort {
+            _ if own.allowance == first || own.blocks.len() < 2 || options.strategy.is_some() => {
+                return Ok(own);
+            }
+            Effort::Fast => return Ok(own),
+            Effort::Default => Effort::Fast,
+            Effort::Optimal => Effort::Default,
+        };
+        let lesser = self.attempt(first, &Options { effort, ..options.clone() })?;
+        let needs_less = lesser.allowance.rank(&first) < own.allowance.rank(&first);
+        own.allowance = if needs_less { lesser.allowance } else { own.allowance };
+        for (own_block, other) in own.blocks.iter_mut().zip(lesser.blocks) {
+            self.keep_better(own_block, other, own.allowance);
+        }
+        Ok(own)
+    }
+
+    fn share_registers(&mut self, first: Allowance, options: &Options) -> Result<Attempt, Error> {
+        // For a proof of the lowest peak, each block first stands alone.
         let proves_peaks =
             options.effort == Effort::Optimal && options.effective_goal() == Goal::Pressure;
-        let shares_limits = options.strategy.is_none() && !proves_peaks && self.liveness.is_some();
-        let (mut blocks, mut limited) =
-            (Vec::with_capacity(self.effects.blocks().len()), Vec::new());
+        let (mut blocks, mut limited, mut allowance) =
+            (Vec::with_capacity(self.effects.blocks().len()), Vec::new(), first);
         for at in 0..self.effects.blocks().len() {
-            let schedule = self.schedule_block(at, allowance)?;
-            if shares_limits {
-                allowance.raise_to(tables, schedule.peak_after.levels);
+            let given = if proves_peaks { first } else { allowance };
+            let schedule = self.schedule_block(at, given, options)?;
+            if self.liveness.is_some() {
+                allowance.raise_to(self.tables, schedule.peak_after.levels);
             }
-            limited.extend(schedule.was_limited.then_some((at, allowance)));
+            limited.extend(
+                schedule.was_limited.then_some((at, if proves_peaks { first } else { allowance })),
+            );
             blocks.push(schedule);
         }
-        // A block that was held to less than a later one took gets another try.
-        for (at, _) in
-            limited.into_iter().filter(|it| it.1 != allowance && options.effort != Effort::Fast)
-        {
-            let (again, first) = (self.schedule_block(at, allowance)?, &mut blocks[at]);
-            let is_as_fast = options.effective_goal() == Goal::Pressure
-                || again.cycles_after <= first.cycles_after;
-            if is_as_fast && self.is_covered(again.peak_after.levels, allowance) {
-                *first = Schedule { was_limited: true, ..again };
-            } else {
-                (first.lower_bound, first.optimal) =
-                    (again.lower_bound.min(first.cycles_after), false);
+        // A block that was held to less than the kernel takes gets another try.
+        let retries = options.effort != Effort::Fast || options.strategy.is_some();
+        for (at, _) in limited.into_iter().filter(|it| retries && it.1 != allowance) {
+            let (again, block) = (self.schedule_block(at, allowance, options)?, &mut blocks[at]);
+            // What was proved within fewer registers no longer holds, but for the lowest peak.
+            let (bound, is_optimal) =
+                (again.lower_bound, again.optimal.then_some(again.cycles_after));
+            self.keep_better(block, again, allowance);
+            block.lower_bound = bound.min(block.cycles_after);
+            if options.effective_goal() == Goal::Latency {
+                block.optimal = is_optimal == Some(block.cycles_after);
             }
         }
-        Ok(KernelSchedule { blocks, registers, limits, needs_larger_mode: false })
+        Ok(Attempt { blocks, allowance })
     }
 
-    /// Whether the kernel takes as many registers anyway.
-    fn is_covered(&self, peak: Levels, allowance: Allowance) -> bool {
-        let mut raised = allowance;
-        raised.raise_to(self.tables, peak);
-        raised == allowance
+    /// Gives `block` the other's order if that is better for a kernel with this allowance.
+    fn keep_better(&self, block: &mut Schedule, other: Schedule, allowance: Allowance) {
+        let cost = |it: &Schedule| {
+            let (peak, Allowance { capacity, spill_cycles, .. }) =
+                (it.peak_after.levels, allowance);
+            let mut raised = allowance;
+            raised.raise_to(self.tables, peak);
+            let held: Levels = std::array::from_fn(|at| {
+                if spill_cycles[at].is_some() { 0 } else { peak[at].max(raised.capacity[at]) }
+            });
+            (
+                raised != allowance,
+                held,
+                it.cycles_after as i64
+                    + cycles_of_spills(self.tables, peak, capacity, &spill_cycles),
+            )
+        };
+        if cost(&other) < cost(block) {
+            let Schedule { lower_bound, optimal, peak_bound, .. } = *block;
+            *block = Schedule {
+                lower_bound: lower_bound.min(other.cycles_after),
+                optimal,
+                peak_bound,
+                was_limited: true,
+                ..other
+            };
+        }
     }
 
-    fn schedule_block(&mut self, at: usize, allowance: Allowance) -> Result<Schedule, Error> {
-        let is_chosen = self.options.blocks.as_ref().is_none_or(|chosen| chosen.contains(&at));
+    fn schedule_block(
+        &mut self,
+        at: usize,
+        allowance: Allowance,
+        options: &Options,
+    ) -> Result<Schedule, Error> {
+        let is_chosen = options.blocks.as_ref().is_none_or(|chosen| chosen.contains(&at));
         let request = Request {
             tables: self.tables,
             block: self.effects.block(at),
             boundary: self.liveness.map(|it| it.boundary(at)).unwrap_or_default(),
-            options: self.options,
+            options,
             allowance: is_chosen.then_some(allowance),
         };
         let mut schedule = Schedule::default();

@@ -4,6 +4,7 @@
 use super::slots::Slotted;
 use crate::graph::{Node, NodeId};
 use crate::index::ById;
+use crate::machine::worst_latency;
 use crate::model::Problem;
 use crate::scratch::refill;
 
@@ -42,7 +43,8 @@ impl Fillers {
             self.sequence.push(at);
             self.issued_before[at] = self.issued;
             if node.is(Node::NO_INTERLOCK) {
-                settled = settled.max(self.issued + node.drain);
+                settled = settled
+                    .max(self.issued + worst_latency(problem.tables, node.family, node.drain));
             }
             self.issued += node.issue;
             leads = if node.is(Node::MARKER) { leads } else { node.leads };

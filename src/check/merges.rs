@@ -1,0 +1,246 @@
+//! Confirms that values which share a register never see each other's bytes.
+//!
+//! It knows nothing of interference. From each read it walks back to the writes that it may see,
+//! and fails if another value of the same register was written on the way.
+
+use rustc_hash::FxHashMap;
+use sched_desc::tables::{Tables, Trait};
+
+use crate::effects::Effects;
+use crate::error::Error;
+use crate::ir::{Blocks, CELL_SHIFT};
+use crate::limits;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Act {
+    Reads,
+    /// Whether the old bytes are surely gone, and whether the new ones mean anything.
+    Defines {
+        is_sure: bool,
+        is_real: bool,
+    },
+    /// Changes the shared register, as a copy that was removed does not.
+    Overwrites,
+}
+
+/// What one instruction does to one cell of a shared register.
+struct Event {
+    block: usize,
+    index: usize,
+    value: u32,
+    bytes: u64,
+    act: Act,
+}
+
+/// The bytes that a read still looks for, and those of them that another value has overwritten.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Sought {
+    bytes: u64,
+    spoiled: u64,
+}
+
+impl Sought {
+    /// Returns whether that adds anything.
+    fn include(&mut self, other: Self) -> bool {
+        let all = Self { bytes: self.bytes | other.bytes, spoiled: self.spoiled | other.spoiled };
+        std::mem::replace(self, all) != all
+    }
+}
+
+/// `renamed` gives each value that is gone the one that takes its place. `removed` is sorted.
+pub fn check_merges(
+    tables: &Tables,
+    kernel: &impl Blocks,
+    effects: &Effects,
+    renamed: &FxHashMap<u32, u32>,
+    removed: &[(usize, usize)],
+) -> Result<(), Error> {
+    let registers: FxHashMap<u32, u32> =
+        renamed.iter().flat_map(|(&old, &new)| [(old, new), (new, new)]).collect();
+    let mut cells: FxHashMap<(u32, u32), Vec<Event>> = FxHashMap::default();
+    // A value is an input if the text reads it before it writes it.
+    let mut is_input: FxHashMap<u32, bool> = FxHashMap::default();
+    for (block, lowered_block) in effects.blocks().enumerate() {
+        for (index, lowered) in lowered_block.code() {
+            let (own, is_gone) = (
+                lowered_block.value_effects(lowered),
+                removed.binary_search(&(block, index)).is_ok(),
+            );
+            let mut shared = own
+                .clone()
+                .map(|it| registers.get(&it.place.value).copied().unwrap_or(it.place.value));
+            if is_gone && shared.next().is_none_or(|first| shared.any(|other| other != first)) {
+                return Err(Error::at_instruction(
+                    index,
+                    "it was removed, but its sides are different registers",
+                )
+                .in_block(block));
+            }
+            let is_real = !lowered.opcode(tables).is(Trait::Marker);
+            let acts = own.clone().map(|it| {
+                (
+                    it,
+                    if it.writes() {
+                        Act::Defines { is_sure: it.is_sure, is_real }
+                    } else {
+                        Act::Reads
+                    },
+                )
+            });
+            let harms = own.filter(|it| it.writes() && !is_gone).map(|it| (it, Act::Overwrites));
+            for (effect, act) in acts.chain(harms) {
+                let value = effect.place.value;
+                let Some(&register) = registers.get(&value) else { continue };
+                is_input.entry(value).or_insert(act == Act::Reads);
+                effect.place.for_each_cell(CELL_SHIFT, |cell, bytes| {
+                    cells.entry((register, cell)).or_default().push(Event {
+                        block,
+                        index,
+                        value,
+                        bytes,
+                        act,
+                    })
+                });
+            }
+        }
+    }
+    let mut predecessors = vec![Vec::new(); kernel.block_count()];
+    (0..kernel.block_count())
+        .for_each(|from| kernel.successors(from).for_each(|to| predecessors[to].push(from)));
+    let mut walk = Walk {
+        exits: vec![Default::default(); predecessors.len()],
+        predecessors,
+        turn: 0,
+        steps: 0,
+    };
+    for (&(register, _), events) in &cells {
+        let mut reads: Vec<usize> =
+            (0..events.len()).filter(|&at| events[at].act == Act::Reads).collect();
+        reads.sort_by_key(|&at| events[at].value);
+        let mut seen = vec![Default::default(); events.len()];
+        for reads in reads.chunk_by(|&one, &other| events[one].value == events[other].value) {
+            let Event { value, block, index, .. } = events[reads[0]];
+            // Only the input whose name stays is in the register at the start.
+            if (is_input[&value] && value != register)
+                || !walk.is_safe(events, reads, is_input[&value], &mut seen)?
+            {
+                let cause = "what this or a later instruction reads would be overwritten once copies are removed";
+                return Err(Error::at_instruction(index, cause).in_block(block));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// What was sought at a place, and in which turn.
+type Visit = (u32, Sought);
+
+struct Walk {
+    predecessors: Vec<Vec<usize>>,
+    exits: Vec<Visit>,
+    /// One for each cell of each value.
+    turn: u32,
+    steps: usize,
+}
+
+impl Walk {
+    /// `reads` are the positions in `events` of all the reads of one value.
+    fn is_safe(
+        &mut self,
+        events: &[Event],
+        reads: &[usize],
+        is_input: bool,
+        seen: &mut [Visit],
+    ) -> Result<bool, Error> {
+        self.turn += 1;
+        let (value, turn) = (events[reads[0]].value, self.turn);
+        let is_new = |visit: &mut Visit, sought: Sought| {
+            if visit.0 != turn {
+                *visit = (turn, Sought::default());
+            }
+            visit.1.include(sought)
+        };
+        let start =
+            |&at: &usize| (events[at].block, at, Sought { bytes: events[at].bytes, spoiled: 0 });
+        let mut waiting: Vec<_> = reads.iter().map(start).collect();
+        'walks: while let Some((block, end, mut sought)) = waiting.pop() {
+            for (event, visit) in events[..end]
+                .iter()
+                .zip(&mut seen[..end])
+                .rev()
+                .take_while(|it| it.0.block == block)
+            {
+                self.steps += 1;
+                if !is_new(visit, sought) {
+                    continue 'walks;
+                }
+                match event.act {
+                    Act::Overwrites if event.value != value => {
+                        sought.spoiled |= sought.bytes & event.bytes
+                    }
+                    Act::Defines { is_sure, is_real } if event.value == value => {
+                        if is_real && sought.spoiled & event.bytes != 0 {
+                            return Ok(false);
+                        }
+                        let left = if is_sure { !event.bytes } else { u64::MAX };
+                        sought =
+                            Sought { bytes: sought.bytes & left, spoiled: sought.spoiled & left };
+                    }
+                    _ => {}
+                }
+            }
+            self.steps += self.predecessors[block].len();
+            if block == 0 && is_input && sought.spoiled != 0 {
+                return Ok(false);
+            } else if self.steps > limits::LIVENESS_STEPS {
+                return Err(Error::general("too many values are live across too many blocks"));
+            }
+            for &earlier in
+                self.predecessors[block].iter().filter(|&&it| is_new(&mut self.exits[it], sought))
+            {
+                waiting.push((
+                    earlier,
+                    events.partition_point(|event| event.block <= earlier),
+                    sought,
+                ));
+            }
+        }
+        Ok(true)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formats::KERNEL_TEXT;
+
+    /// Merges `%b` into `%a`, and removes the second instruction.
+    fn is_accepted(body: &str) -> bool {
+        let text = format!(
+            "machine gen7\nkernel k simd 16\nvalue %a 64\nvalue %b 64\nblock b0 -> b1\n{body}"
+        );
+        let listing = KERNEL_TEXT.parse(&text, None).unwrap();
+        let (tables, kernel) = (listing.kernels[0].machine.tables(), &listing.kernels[0].kernel);
+        let renamed = [(1, 0)].into_iter().collect();
+        check_merges(
+            tables,
+            kernel,
+            &Effects::of_kernel(tables, kernel).unwrap(),
+            &renamed,
+            &[(0, 1)],
+        )
+        .is_ok()
+    }
+
+    #[test]
+    fn a_merge_is_refused_if_either_side_is_overwritten_while_the_other_is_needed() {
+        let after_copy = |rest: &str| {
+            is_accepted(&format!("%a = ADD(16) r1\n%b = MOV(16) %a\nblock b1 -> b1\n{rest}"))
+        };
+        assert!(after_copy("r2 = ADD(16) %a, %b"));
+        assert!(after_copy("%b[0:32] = ADD(8) %a[32:64]"));
+        assert!(!after_copy("r2 = ADD(16) %a\n%b[60:64] = ADD(1) r1"));
+        assert!(!after_copy("r2 = SUBGROUP_OP(16) %b\nr4 = ADD(16) %a"));
+        assert!(!is_accepted("r2 = ADD(16) %a, %b\n%b = MOV(16) %a\nblock b1"));
+    }
+}
