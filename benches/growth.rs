@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use gensched::__private::KERNEL_TEXT;
+use gensched::__private::{INTEL, KERNEL_TEXT, finish_kernel};
 use gensched::{Options, Scheduler};
 
 const MOST_GROWTH: f64 = 15.0;
@@ -44,28 +44,59 @@ const SHAPES: &[Shape] = &[
     }),
 ];
 
+/// Xe assembly, which gets its waits.
+const WAITED_SHAPES: &[Shape] = &[
+    ("waits, one block", 10_000, |at| load_and_use(at).replace(';', "\n")),
+    ("waits, many loops", 1000, |at| {
+        format!("b{at}:;{};(W&f0.0) jmpi b{}", load_and_use(at), at - at % 4).replace(';', "\n")
+    }),
+    ("waits, one loop of many blocks", 1000, |at| {
+        format!("b{at}:;{};(W&f0.0) jmpi b0", load_and_use(at)).replace(';', "\n")
+    }),
+];
+
+fn load_and_use(at: usize) -> String {
+    let (loaded, used) = (2 + at % 100, 2 + (at + 90) % 100);
+    format!("send.dc1 (8|M0) r{loaded} r1 null 0x0 0x02106E00;add (8|M0) r110:f r110:f r{used}:f")
+}
+
 /// The least seconds of several runs, and the peak bytes of the first.
-fn measure(item: fn(usize) -> String, size: usize) -> (f64, f64) {
-    let body: String = (0..size).map(|at| item(at) + "\n").collect();
+fn least(mut run: impl FnMut() -> f64) -> (f64, f64) {
+    let memory = allocation_counter::measure(|| _ = run());
+    ((0..9).map(|_| run()).fold(f64::MAX, f64::min), memory.bytes_max as f64)
+}
+
+fn measure(body: &str, size: usize) -> (f64, f64) {
     let text =
         format!("machine gen7\nkernel k simd 8\nblock entry -> b{size}\n{body}block b{size}");
     let listing = KERNEL_TEXT.parse(&text, None).unwrap();
     let listed = &listing.kernels[0];
-    let run = |scheduler: &mut Scheduler| {
+    let mut scheduler = Scheduler::new(&listed.machine);
+    least(|| {
         let started = Instant::now();
         scheduler.schedule_kernel(&listed.kernel, &Options::new()).unwrap();
         started.elapsed().as_secs_f64()
-    };
-    let mut scheduler = Scheduler::new(&listed.machine);
-    let memory = allocation_counter::measure(|| _ = run(&mut scheduler));
-    ((0..9).map(|_| run(&mut scheduler)).fold(f64::MAX, f64::min), memory.bytes_max as f64)
+    })
+}
+
+fn measure_waited(body: &str, _: usize) -> (f64, f64) {
+    let text = format!("//.platform DG2\n{body}");
+    let listing = INTEL.parse(&text, None).unwrap();
+    let mut scheduler = Scheduler::new(&listing.kernels[0].machine);
+    least(|| {
+        finish_kernel(&listing, 0, &mut scheduler, &Options::new()).unwrap().time.as_secs_f64()
+    })
 }
 
 fn main() {
     println!("| Shape | From | Time | Memory |\n| --- | ---: | ---: | ---: |");
     let mut worst: f64 = 0.0;
-    for &(name, size, item) in SHAPES {
-        let (small, large) = (measure(item, size), measure(item, 10 * size));
+    let plain = SHAPES.iter().map(|shape| (shape, measure as fn(&str, usize) -> (f64, f64)));
+    let waited =
+        WAITED_SHAPES.iter().map(|shape| (shape, measure_waited as fn(&str, usize) -> (f64, f64)));
+    for (&(name, size, item), measure) in plain.chain(waited) {
+        let [small, large] = [size, 10 * size]
+            .map(|size| measure(&(0..size).map(|at| item(at) + "\n").collect::<String>(), size));
         let (time, memory) = (large.0 / small.0, large.1 / small.1);
         println!("| {name} | {size} | {time:.1}x | {memory:.1}x |");
         worst = worst.max(time).max(memory);

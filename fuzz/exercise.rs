@@ -27,7 +27,7 @@ pub fn exercise(text: &str, format: &Format, machine: Option<&Machine>) {
         assert!(result.schedule.blocks().iter().all(|it| it.lower_bound() <= it.cycles_after()));
         results.push(result);
     }
-    let output = listing.render(|kernel, block| &results[kernel].orders[block]);
+    let output = listing.render(|kernel| results[kernel].outcome());
     let again = format.parse(&output, machine).expect("unreadable output");
     listing.verify(&again).expect("output that is no legal reordering");
     if let Ok(coalesced) = listing.coalesce() {

@@ -167,3 +167,13 @@ impl<I, T> Reserve for Lists<I, T> {
         self.items.make_room(size);
     }
 }
+
+/// The positions of the bits that are set, from the lowest.
+#[inline]
+pub fn bits(mut set: u32) -> impl Iterator<Item = usize> + Clone {
+    std::iter::from_fn(move || {
+        let lowest = (set != 0).then(|| set.trailing_zeros() as usize);
+        set &= set.wrapping_sub(1);
+        lowest
+    })
+}

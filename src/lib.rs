@@ -46,12 +46,17 @@ mod schedule;
 mod scratch;
 
 pub use analysis::Liveness;
-pub use check::check;
+pub use check::{check, check_waits};
 pub use error::Error;
-pub use ir::{Block, Blocks, Instruction, Instructions, Kernel, Operand, Place, Step};
+pub use ir::{
+    Block, Blocks, Instruction, Instructions, Kernel, Operand, Pipe, Pipes, Place, Step, Wait,
+    WaitedStep,
+};
 pub use machine::{AnyOpcode, Machine, MachineOpcode};
 pub use model::Pressure;
-pub use schedule::{Effort, Goal, KernelSchedule, Options, Schedule, Scheduler, Strategy};
+pub use schedule::{
+    Effort, Goal, KernelSchedule, KernelWaits, Options, Schedule, Scheduler, Strategy,
+};
 
 /// The built-in machines: a module for each file in `machine/`.
 pub mod machines {
@@ -87,7 +92,7 @@ pub mod __private {
     #[cfg(feature = "cli")]
     pub use crate::cli::main;
     pub use crate::effects::touched_bytes;
-    pub use crate::formats::{Format, INTEL, KERNEL_TEXT, Listing, SPARC, format_of_path};
+    pub use crate::formats::{Format, INTEL, KERNEL_TEXT, Listing, Outcome, SPARC, format_of_path};
     pub use crate::graph::dependences;
     pub use crate::ir::register;
     pub use crate::machine::{Description, opcode};

@@ -24,5 +24,7 @@ pub const WIDTH: u32 = 1024;
 pub const LIVE_BYTES: i32 = 1 << 29;
 /// Blocks times the 64-byte pieces of all register files, for the liveness of physical registers.
 pub const LIVE_REGISTER_WORDS: usize = 32_000_000;
+/// Lines times the instructions that may hold a token at each.
+pub const WAIT_STEPS: usize = 400_000_000;
 /// Roughly, values times the blocks that they are live across.
 pub const LIVENESS_STEPS: usize = 600_000_000;

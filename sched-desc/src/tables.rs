@@ -10,6 +10,10 @@ pub const MAX_ALLOCATABLE_FILES: usize = 4;
 /// Issue slots and functional units together.
 pub const MAX_UNITS: usize = 16;
 pub const MAX_WIDTHS: usize = 8;
+/// Of a scoreboard.
+pub const MAX_PIPES: usize = 8;
+pub const MAX_TOKENS: usize = 32;
+pub const MAX_WAIT_RULES: usize = 16;
 /// Cycles for each of [`Tables::widths`].
 pub type ByWidth = [u16; MAX_WIDTHS];
 
@@ -76,6 +80,8 @@ table_types! {
         assembly: Assembly,
         /// Most specific first.
         messages: List<Message>,
+        scoreboard: Option<Scoreboard>,
+        banks: Option<Banks>,
     }
 
     /// A register file or a memory space.
@@ -214,6 +220,7 @@ table_types! {
         /// By allocatable file. The general one always has a limit.
         registers: [Option<u32>; MAX_ALLOCATABLE_FILES],
         threads: u32,
+        tokens: Option<u8>,
     }
 
     struct Assembly {
@@ -263,6 +270,81 @@ table_types! {
         destination: Option<Span>,
         destination_types: List<Text>,
         source_types: List<Text>,
+        operand_types: List<Text>,
+    }
+
+    struct Scoreboard {
+        tokens: u8,
+        longest_distance: u8,
+        /// How a distance in all pipes is spelled.
+        all_letter: Text,
+        /// For a line that takes no token.
+        pairs: Pairs,
+        /// In the order in which they are tried.
+        pipes: List<Pipe>,
+        /// A bit for each.
+        in_order_pipes: u8,
+        /// A bit for each file. A result in one of the first is always waited for; the hardware
+        /// itself waits for one in the second.
+        waited_files: u64,
+        ordered_files: u64,
+        granule: u8,
+        shared_sources: bool,
+        end_takes_token: bool,
+        idle: List<Pattern>,
+        rules: List<WaitRule>,
+        by_opcode: List<OpcodeWaits>,
+    }
+
+    struct Pipe {
+        name: Text,
+        kind: PipeKind,
+        matches: List<Pattern>,
+        letter: Text,
+        in_flight: u8,
+        source_types: List<Text>,
+        /// For a pipe with tokens.
+        pairs: Pairs,
+        chains_share_token: bool,
+    }
+
+    /// The distances that can be encoded beside each use of a token. Each is a set of the bits
+    /// [`Pairs::IMPLIED`], [`Pairs::ALL`], and one for each pipe.
+    #[derive(Copy)]
+    struct Pairs {
+        set: u16,
+        result: u16,
+        sources: u16,
+    }
+
+    struct WaitRule {
+        /// A bit for each file. With any, an instruction must read or write one of them.
+        reads: u64,
+        writes: u64,
+        pipes: bool,
+        next: bool,
+        tokens: bool,
+        required: bool,
+        /// A bit for each pipe whose wait is.
+        required_pipes: u8,
+    }
+
+    #[derive(Copy)]
+    struct OpcodeWaits {
+        /// Unless it depends on the operands.
+        pipe: Option<u8>,
+        /// A bit for each rule that may apply to it, and for each that waits for its result.
+        rules: u16,
+        awaited: u16,
+    }
+
+    #[derive(Copy)]
+    struct Banks {
+        count: u32,
+        run: u32,
+        bundles: u32,
+        ports: u8,
+        cycles: u8,
     }
 
     struct Placement {
@@ -349,6 +431,17 @@ table_types! {
         Block,
         /// The first instruction to read its result.
         FirstReader,
+    }
+
+    /// How a scoreboard knows that an instruction is done.
+    enum PipeKind {
+        /// By how many of its pipe have issued since.
+        #[default]
+        InOrder,
+        /// By a token.
+        Tokens,
+        /// It is never waited for, and counts in no distance.
+        Uncounted,
     }
 
     /// Which width selects the timing column.
@@ -439,6 +532,8 @@ table_types! {
         Result,
         Payload,
         Descriptor,
+        /// A target that is taken only while no lane runs.
+        Skip,
         /// What to wait for on the scoreboard, which is all that the instruction does.
         Tokens,
     }
@@ -474,6 +569,11 @@ impl Syntax {
     }
 }
 
+impl Pairs {
+    pub const IMPLIED: u16 = 1 << MAX_PIPES;
+    pub const ALL: u16 = 2 << MAX_PIPES;
+}
+
 impl Role {
     pub fn is_written(self) -> bool {
         matches!(self, Self::Write | Self::ReadWrite | Self::Sink | Self::Result)
@@ -484,7 +584,7 @@ impl Role {
     }
 
     pub fn is_target(self) -> bool {
-        matches!(self, Self::Target | Self::Address)
+        matches!(self, Self::Target | Self::Address | Self::Skip)
     }
 }
 

@@ -37,12 +37,12 @@ pub enum Command {
     /// Reorder the instructions of each block
     #[command(after_help = EXAMPLES)]
     Schedule(ScheduleArguments),
-    /// Confirm that AFTER is a legal reordering of BEFORE
+    /// Confirm that AFTER is a legal reordering of BEFORE, or that one file has all its waits
     Verify {
         /// The original
         before: PathBuf,
         /// The reordered file
-        after: PathBuf,
+        after: Option<PathBuf>,
         #[command(flatten)]
         reading: Reading,
     },

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::arguments::{BlockChoice, OneInput, Reading, Tuning};
 use super::destinations::{Destinations, refuse_to_empty};
 use super::input::Input;
-use super::messages::{Failure, tell, warn, why_held};
+use super::messages::{Failure, doubts, tell, warn};
 use super::output;
 use super::schedule::{forget_schedulers, schedule_kernel};
 use crate::Error;
@@ -25,7 +25,7 @@ fn describe(
     refuse_to_empty(&input, path)?;
     let listing =
         input.parse(input.format(&arguments.reading, machine.as_ref()), machine.as_ref())?;
-    warn(why_held(input.label, &listing));
+    warn(doubts(input.label, &listing));
     output::write_pieces(path, |emit| {
         make(input.label, &listing, emit).map_err(|error| input.failure(&error))
     })
@@ -85,8 +85,17 @@ pub fn coalesce(arguments: &OneInput) -> Result<(), Failure> {
     Ok(())
 }
 
-pub fn verify(before: &Path, after: &Path, reading: &Reading) -> Result<(), Failure> {
+pub fn verify(before: &Path, after: Option<&Path>, reading: &Reading) -> Result<(), Failure> {
     let (machine, _) = reading.machine()?;
+    let Some(after) = after else {
+        let input = Input::read(before)?;
+        let listing = input.parse(input.format(reading, machine.as_ref()), machine.as_ref())?;
+        listing.verify_alone().map_err(|error| input.failure(&error))?;
+        return output::print(&format!(
+            "{} has every wait and filler that it needs\n",
+            input.label.display()
+        ));
+    };
     let (before, after) = (Input::read(before)?, Input::read(after)?);
     let format = before.format(reading, machine.as_ref());
     let (old, new) =

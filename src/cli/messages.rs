@@ -24,12 +24,19 @@ fn located(path: &Path, error: &Error) -> String {
     format!("{}:{separator}{error}", path.display())
 }
 
-/// If nothing in the file may move, why not.
-pub fn why_held(path: &Path, listing: &Listing<'_>) -> Option<String> {
-    listing
+/// What the reader has found that the user should know.
+pub fn doubts(path: &Path, listing: &Listing<'_>) -> Vec<String> {
+    let held = listing
         .held
-        .as_ref()
-        .map(|cause| format!("{}, so nothing in the file is moved", located(path, cause)))
+        .iter()
+        .map(|cause| format!("{}, so nothing in the file is moved", located(path, cause)));
+    held.chain(
+        listing
+            .lacking
+            .iter()
+            .map(|cause| format!("{}; the kernel's waits are written anew", located(path, cause))),
+    )
+    .collect()
 }
 
 pub fn warn(warnings: impl IntoIterator<Item = String>) {

@@ -22,7 +22,9 @@ use messages::{Failure, tell};
 pub fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Schedule(arguments) => schedule::run(&arguments),
-        Command::Verify { before, after, reading } => inspect::verify(&before, &after, &reading),
+        Command::Verify { before, after, reading } => {
+            inspect::verify(&before, after.as_deref(), &reading)
+        }
         Command::Report { files, tuning } => inspect::report(&files, &tuning),
         Command::Graph { files, format, flow, choice } => {
             inspect::graph(&files, format, flow, &choice)

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::arguments::{ScheduleArguments, Tuning};
 use super::destinations::{Destinations, refuse_to_empty};
 use super::input::Input;
-use super::messages::{Failure, tell, warn, why_held};
+use super::messages::{Failure, doubts, tell, warn};
 use super::output;
 use super::progress::with_progress;
 use super::statistics::{Row, Statistics};
@@ -104,13 +104,13 @@ fn schedule_file(
         .iter()
         .zip(&results)
         .map(|(listed, result)| Row::new(input.label, listed, result));
-    let mut text = listing.render(|kernel, block| &results[kernel].orders[block]);
+    let mut text = listing.render(|kernel| results[kernel].outcome());
     if destination.is_some() {
         output::write(destination, &std::mem::take(&mut text))?;
     }
     let mut warnings = arguments.tuning.warnings(input.label, &listing);
     warnings.extend(
-        listing.warnings.iter().map(|it| it.to_string()).chain(why_held(input.label, &listing)),
+        listing.warnings.iter().map(|it| it.to_string()).chain(doubts(input.label, &listing)),
     );
     Ok(Done { rows: rows.collect(), warnings, text })
 }

@@ -24,6 +24,10 @@ pub struct Totals {
     pub accumulator_pairs_before: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub accumulator_pairs_after: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub syncs_before: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub syncs_after: Option<u32>,
 }
 
 impl Totals {
@@ -40,9 +44,9 @@ impl Totals {
                 cycles_before: schedule.cycles_before(),
                 cycles_after: schedule.cycles_after(),
                 lower_bound: schedule.lower_bound(),
-                schedule_ns: 0,
                 accumulator_pairs_before: schedule.accumulator_pairs().map(|pairs| pairs.0),
                 accumulator_pairs_after: schedule.accumulator_pairs().map(|pairs| pairs.1),
+                ..Self::default()
             });
         }
         totals
@@ -62,6 +66,8 @@ impl Totals {
             sum(self.accumulator_pairs_before, more.accumulator_pairs_before);
         self.accumulator_pairs_after =
             sum(self.accumulator_pairs_after, more.accumulator_pairs_after);
+        (self.syncs_before, self.syncs_after) =
+            (sum(self.syncs_before, more.syncs_before), sum(self.syncs_after, more.syncs_after));
     }
 }
 
@@ -96,7 +102,7 @@ impl Row {
     pub fn new(
         file: &Path,
         listed: &ListedKernel<'_>,
-        Finished { schedule: result, time, .. }: &Finished,
+        finished @ Finished { schedule: result, time, .. }: &Finished,
     ) -> Self {
         let lengths = listed.blocks.iter().map(|block| block.lines.len());
         let files = listed.machine.tables().allocatable_files().enumerate().map(|(at, file)| {
@@ -120,7 +126,13 @@ impl Row {
             peak_before: result.peak_before().registers(),
             peak_after: result.peak_after().registers(),
             files: files.collect(),
-            totals: Totals::of(lengths.zip(result.blocks()), *time),
+            totals: Totals {
+                syncs_before: listed.given.as_ref().map(|it| {
+                    it.lines.iter().flatten().filter(|line| line.step.is_none()).count() as u32
+                }),
+                syncs_after: finished.syncs().map(|count| count as u32),
+                ..Totals::of(lengths.zip(result.blocks()), *time)
+            },
             needs_larger_mode: result.needs_larger_mode,
         }
     }

@@ -1,12 +1,12 @@
 //! Lowers blocks into one flat array of effects.
 
-use sched_desc::tables::{Access, Barrier, Opcode, Span, Tables, Trait};
+use sched_desc::tables::{Access, Barrier, Opcode, Scoreboard, Span, Tables, Trait};
 
 use super::effect::{Effect, Lowered, LoweredBlock, Role};
 use super::implied;
 use super::validate::{supported, validate};
 use crate::error::Error;
-use crate::ir::{Block, Blocks, Instruction, Instructions, Masking, Operand, Place};
+use crate::ir::{Block, Blocks, Instruction, Instructions, Masking, Operand, Pipe, Place};
 use crate::limits;
 use crate::machine::{AnyOpcode, Machine};
 use crate::scratch::{LARGEST_RESERVATION, Reserve};
@@ -59,6 +59,16 @@ impl Effects {
         self.clear(block.instruction_count());
         self.push(tables, block)?;
         Ok(self.block(0))
+    }
+
+    /// Gives each instruction that states no pipe the one of its opcode, if it has one.
+    pub fn state_pipes(&mut self, board: &Scoreboard) {
+        for Lowered { instruction, .. } in
+            self.instructions.iter_mut().filter(|it| it.instruction.pipe.is_none())
+        {
+            instruction.pipe =
+                board.by_opcode[usize::from(instruction.opcode.index)].pipe.map(Pipe);
+        }
     }
 
     pub fn block(&self, index: usize) -> LoweredBlock<'_> {
@@ -306,7 +316,7 @@ pub fn touched_bytes<'m>(
         let mut bytes = Vec::new();
         for &Effect { place, access, is_sure, is_masked, .. } in block.effects_of(lowered) {
             let (file, is_written) =
-                (&tables.files[usize::from(place.file)].name, access == Access::Write);
+                (&tables.files[usize::from(place.file)].name, access >= Access::Write);
             place.for_each_cell(0, |offset, _| {
                 bytes.push(TouchedByte { file, offset, is_written, is_sure, is_masked })
             });

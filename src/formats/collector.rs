@@ -28,6 +28,7 @@ impl<'t> Collector<'t> {
             kernels: Vec::new(),
             cuts: Vec::new(),
             warnings: Vec::new(),
+            lacking: Vec::new(),
             held: None,
             header_end: 0,
             annotated: false,
@@ -67,7 +68,7 @@ impl<'t> Collector<'t> {
     pub fn begin_kernel(&mut self, name: &'t str, machine: Machine) -> Result<(), Error> {
         self.block_count += 1;
         self.within(self.block_count, limits::FILE_BLOCKS, "blocks and kernels", name)?;
-        let (exits, blocks, values, fixtures) = Default::default();
+        let (exits, blocks, values, fixtures, start, given, fixed_text) = Default::default();
         self.listing.kernels.push(ListedKernel {
             name,
             machine,
@@ -76,6 +77,9 @@ impl<'t> Collector<'t> {
             blocks,
             values,
             fixtures,
+            start,
+            given,
+            fixed_text,
         });
         Ok(())
     }

@@ -13,6 +13,8 @@ pub enum Target<'t> {
     /// The label of this name that was defined last, or that is defined next.
     Previous(&'t str),
     Next(&'t str),
+    /// A label that is jumped to only while no lane runs.
+    Skip(&'t str),
     /// A register, or an expression.
     Unknown,
 }
@@ -20,6 +22,7 @@ pub enum Target<'t> {
 struct Jump<'t> {
     block: usize,
     is_call: bool,
+    is_skip: bool,
     /// A label, and which of its definitions.
     target: Option<(&'t str, usize)>,
 }
@@ -57,7 +60,7 @@ impl<'t> Jumps<'t> {
         let (is_call, first) = (opcode.is(Trait::Call), self.jumps.len());
         let defined = |name: &str| self.labels.get(name).map_or(0, Vec::len);
         let definition = |target| match target {
-            Target::Label(name) => Some((name, 0)),
+            Target::Label(name) | Target::Skip(name) => Some((name, 0)),
             Target::Previous(name) => Some((name, defined(name).checked_sub(1)?)),
             Target::Next(name) => Some((name, defined(name))),
             Target::Unknown => None,
@@ -68,11 +71,13 @@ impl<'t> Jumps<'t> {
             self.jumps.extend(targets.into_iter().map(|target| Jump {
                 block,
                 is_call,
+                is_skip: matches!(target, Target::Skip(_)),
                 target: definition(target),
             }));
             self.jumps.extend((self.jumps.len() == first).then_some(Jump {
                 block,
                 is_call,
+                is_skip: false,
                 target: None,
             }));
         }
@@ -93,14 +98,25 @@ impl<'t> Jumps<'t> {
         self.ending.iter().for_each(|&block| runs_on[block] = false);
         self.returning.iter().for_each(|&block| exits[block].returns = true);
         self.diverging.iter().for_each(|&block| exits[block].diverges = has_lanes[block]);
-        for Jump { block, is_call, target } in self.jumps {
+        let mut skips = Vec::new();
+        for Jump { block, is_call, is_skip, target } in self.jumps {
             let found = target
                 .and_then(|(name, definition)| self.labels.get(name)?.get(definition).copied());
-            let Exit { callees, escapes, .. } = &mut exits[block];
+            let Exit { callees, escapes, leaves, jumps_to_next, .. } = &mut exits[block];
+            *jumps_to_next |= found == Some(block + 1);
+            *leaves |= found.is_none();
             match found.filter(|&found| found < count) {
                 Some(callee) if is_call => callees.push(callee),
+                Some(successor) if is_skip => skips.push((block, successor)),
                 Some(successor) => blocks[block].1.push(successor),
                 None => *escapes |= !(is_call && calls_are_described),
+            }
+        }
+        for (block, successor) in skips {
+            if !(blocks[block].1.contains(&successor) || (runs_on[block] && successor == block + 1))
+            {
+                blocks[block].1.push(successor);
+                exits[block].skips.push(successor);
             }
         }
         for (block, (_, successors)) in blocks.iter_mut().enumerate() {

@@ -23,6 +23,7 @@ pub static KERNEL_TEXT: Format = Format {
         source_markers: &[],
         repeated_marker: |line| line,
         labels_are_addresses: false,
+        waits: None,
     },
     read,
 };

@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use sched_desc::tables::Scoreboard;
+
 use crate::effects::Effect;
 use crate::error::{Error, Fault, quoted};
-use crate::ir::{Exit, Kernel, Place};
+use crate::ir::{Exit, Given, Kernel, Place, Wait};
 use crate::machine::Machine;
 
 /// What the writer must know of a format.
@@ -23,6 +25,16 @@ pub struct Style {
     pub repeated_marker: fn(&str) -> &str,
     /// Whether a disassembler names the labels by their addresses.
     pub labels_are_addresses: bool,
+    pub waits: Option<WaitStyle>,
+}
+
+/// Each adds to the text so far.
+#[derive(Clone, Copy)]
+pub struct WaitStyle {
+    /// The wait of the instruction that the text ends with.
+    pub annotate: fn(&Scoreboard, &Wait, &mut String),
+    /// A line that only waits.
+    pub sync: fn(&Scoreboard, &Wait, &mut String),
 }
 
 pub struct Listing<'t> {
@@ -33,6 +45,8 @@ pub struct Listing<'t> {
     pub(super) cuts: Vec<Range<usize>>,
     /// What the user must know before using the output, which says it too.
     pub warnings: Vec<&'static str>,
+    /// The first wait that the text lacks, in each kernel that has some but not all.
+    pub lacking: Vec<Error>,
     /// Why nothing in the file may move.
     pub held: Option<Error>,
     /// Where the output has its warnings.
@@ -51,6 +65,12 @@ pub struct ListedKernel<'t> {
     pub(crate) values: Vec<ListedValue<'t>>,
     /// Every statement that is not an instruction of a block, and how many blocks begin before it.
     pub(super) fixtures: Vec<(usize, &'t str)>,
+    /// Where its first statement starts.
+    pub(super) start: usize,
+    /// If its waits are ours to write.
+    pub(crate) given: Option<Given>,
+    /// The text of the lines that keep their waits. Sorted.
+    pub(super) fixed_text: Vec<Range<usize>>,
 }
 
 #[derive(Default)]
@@ -124,10 +144,15 @@ impl<'t> Listing<'t> {
         start..start + piece.len()
     }
 
-    /// Calls `visit` with the pieces of `range` that are not cut.
-    pub(super) fn for_each_kept(&self, range: Range<usize>, mut visit: impl FnMut(&str)) {
+    /// Calls `visit` with the pieces of `range` that are not in `cuts`.
+    pub(super) fn for_each_kept(
+        &self,
+        cuts: &[Range<usize>],
+        range: Range<usize>,
+        mut visit: impl FnMut(&str),
+    ) {
         let mut start = range.start;
-        let later = &self.cuts[self.cuts.partition_point(|cut| cut.end <= range.start)..];
+        let later = &cuts[cuts.partition_point(|cut| cut.end <= range.start)..];
         for cut in later.iter().take_while(|cut| cut.start < range.end) {
             visit(&self.text[start..cut.start.max(start)]);
             start = cut.end.min(range.end);

@@ -3,17 +3,50 @@
 use std::ops::Range;
 
 use super::listing::{Line, ListedBlock, ListedKernel, Listing};
-use crate::ir::Step;
+use crate::ir::{Step, WaitedStep};
+
+/// What becomes of one kernel. It must have passed the checker.
+#[derive(Clone, Copy)]
+pub enum Outcome<'a> {
+    /// It is copied byte for byte.
+    Unchanged,
+    /// By block.
+    Orders(&'a [Vec<Step>]),
+    Lines(&'a [Vec<WaitedStep>]),
+}
 
 impl Listing<'_> {
-    /// `order_of(kernel, block)` must have passed the checker.
-    pub fn render<'o>(&self, order_of: impl Fn(usize, usize) -> &'o [Step]) -> String {
+    /// The cuts that apply: an unchanged kernel keeps its waits, and so do fixed lines.
+    fn cuts_for<'o>(&self, outcome_of: impl Fn(usize) -> Outcome<'o>) -> Vec<Range<usize>> {
+        let applies = |cut: &&Range<usize>| {
+            let Some(kernel) =
+                self.kernels.partition_point(|it| it.start <= cut.start).checked_sub(1)
+            else {
+                return true;
+            };
+            let listed = &self.kernels[kernel];
+            let fixed =
+                listed.fixed_text.get(listed.fixed_text.partition_point(|it| it.end < cut.end));
+            match outcome_of(kernel) {
+                Outcome::Unchanged => false,
+                Outcome::Orders(_) => true,
+                Outcome::Lines(_) => {
+                    !(listed.given.as_ref().is_some_and(|it| it.is_complete)
+                        && fixed.is_some_and(|it| it.start <= cut.start))
+                }
+            }
+        };
+        self.cuts.iter().filter(applies).cloned().collect()
+    }
+
+    pub fn render<'o>(&self, outcome_of: impl Fn(usize) -> Outcome<'o>) -> String {
         let is_crlf = self.text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
         let out = String::with_capacity(self.text.len() + 256);
         let newline = if is_crlf { "\r\n" } else { "\n" };
         let markers =
             self.style.source_markers.iter().map(|start| Markers::of(self.text, start)).collect();
-        let mut writer = Writer { listing: self, out, newline, copied_to: 0, markers };
+        let cuts = self.cuts_for(&outcome_of);
+        let mut writer = Writer { listing: self, cuts, out, newline, copied_to: 0, markers };
         let mut copied = self.header_end;
         writer.copy(0..copied);
         for warning in self.warnings.iter().filter(|warning| !self.text.contains(**warning)) {
@@ -25,8 +58,15 @@ impl Listing<'_> {
                 let Some((first, last)) = block.lines.first().zip(block.lines.last()) else {
                     continue;
                 };
+                let lines: &mut dyn Iterator<Item = WaitedStep> = match outcome_of(kernel_index) {
+                    Outcome::Unchanged => break,
+                    Outcome::Orders(orders) => &mut orders[index]
+                        .iter()
+                        .map(|&step| WaitedStep::new(Some(step), Default::default())),
+                    Outcome::Lines(lines) => &mut lines[index].iter().copied(),
+                };
                 writer.copy(copied..first.start as usize);
-                writer.block(kernel, block, order_of(kernel_index, index));
+                writer.block(kernel, block, &lines.collect::<Vec<_>>());
                 copied = last.end as usize;
             }
         }
@@ -66,6 +106,7 @@ impl<'t> Markers<'t> {
 
 struct Writer<'a, 't> {
     listing: &'a Listing<'t>,
+    cuts: Vec<Range<usize>>,
     out: String,
     newline: &'static str,
     /// Where the text that was copied last ends.
@@ -87,7 +128,7 @@ impl Writer<'_, '_> {
             let last = markers.last_before(range.end).filter(|it| it.0 >= range.start);
             markers.current = last.map_or(markers.current, |it| it.1);
         }
-        self.listing.for_each_kept(range, |piece| self.out.push_str(piece));
+        self.listing.for_each_kept(&self.cuts, range, |piece| self.out.push_str(piece));
     }
 
     fn end_line(&mut self) {
@@ -96,7 +137,8 @@ impl Writer<'_, '_> {
         }
     }
 
-    fn line(&mut self, line: &Line) {
+    /// Up to the end of its code.
+    fn code(&mut self, line: &Line) {
         for kind in 0..self.markers.len() {
             let (markers, repeated) = (&mut self.markers[kind], self.listing.style.repeated_marker);
             let Some((at, own)) = markers.last_before(line.code().start) else { continue };
@@ -106,28 +148,41 @@ impl Writer<'_, '_> {
                 self.out.extend([repeated(own), self.newline]);
             }
         }
-        self.copy(line.start as usize..line.end as usize);
+        self.copy(line.start as usize..line.code().end);
     }
 
-    fn block(&mut self, kernel: &ListedKernel<'_>, block: &ListedBlock<'_>, order: &[Step]) {
+    fn block(&mut self, kernel: &ListedKernel<'_>, block: &ListedBlock<'_>, lines: &[WaitedStep]) {
         for declaration in &block.hoisted {
             self.out.push_str(&self.listing.text[declaration.clone()]);
         }
         let mut dropped = vec![true; block.lines.len()];
-        for step in order {
-            if let Step::Instruction(index) = step {
-                dropped[*index] = false;
-            }
-        }
+        lines.iter().filter_map(WaitedStep::instruction).for_each(|index| dropped[index] = false);
         let mut old_fillers =
             block.lines.iter().zip(dropped).filter_map(|(line, is)| is.then_some(line));
-        for step in order {
-            match step {
-                Step::Instruction(index) => self.line(&block.lines[*index]),
-                Step::Filler => match old_fillers.next() {
-                    Some(line) => self.line(line),
-                    None => self.new_filler(kernel),
-                },
+        let waits = self.listing.style.waits.zip(kernel.machine.tables().scoreboard.as_ref());
+        for WaitedStep { step, wait, is_fixed } in lines {
+            // A fixed line's waits are still in the text.
+            let waits = waits.filter(|_| !is_fixed);
+            let line = match step {
+                Some(Step::Instruction(index)) => Some(&block.lines[*index]),
+                Some(Step::Filler) => old_fillers.next(),
+                None if *is_fixed => continue,
+                None => None,
+            };
+            match (line, step, waits) {
+                (Some(line), ..) => self.code(line),
+                (None, None, Some((style, board))) => {
+                    self.end_line();
+                    (style.sync)(board, wait, &mut self.out);
+                }
+                (None, ..) => self.new_filler(kernel),
+            }
+            if let Some((style, board)) = waits.filter(|_| step.is_some()) {
+                (style.annotate)(board, wait, &mut self.out);
+            }
+            match line {
+                Some(line) => self.copy(line.code().end..line.end as usize),
+                None => self.out.push_str(self.newline),
             }
         }
         old_fillers.for_each(|line| self.comments_of(line));
@@ -138,7 +193,7 @@ impl Writer<'_, '_> {
         let name = tables.filler.map_or("", |opcode| &tables.opcodes[usize::from(opcode)].name);
         let [indent, width] = self.listing.style.filler;
         self.end_line();
-        self.out.extend([indent, name, width, self.newline]);
+        self.out.extend([indent, name, width]);
     }
 
     /// What remains of a line whose instruction is gone.

@@ -62,6 +62,10 @@ impl Builder {
         builder
     }
 
+    pub fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
     pub fn build(&mut self, tables: &Tables, block: &LoweredBlock<'_>) -> Result<&Graph, Error> {
         self.build_in_order(tables, block, 0..block.instructions.len())
     }
@@ -118,6 +122,7 @@ impl Builder {
         }
         let (opcode, first_link) = (lowered.opcode(tables), self.graph.links.len());
         let mut flags = 0;
+        self.graph.next_pipe = lowered.instruction.pipe;
         for effect in block.effects_of(lowered) {
             flags |= self.track(tables, effect, opcode)?;
         }
@@ -135,7 +140,10 @@ impl Builder {
         } else {
             self.follow_barrier(tables, first_link);
         }
-        let timed = self.timed.get(tables, lowered, block.dispatch_width);
+        let mut timed = self.timed.get(tables, lowered, block.dispatch_width);
+        if let Some(pipe) = lowered.instruction.pipe {
+            timed.enter_pipe(tables, pipe, block.effects_of(lowered));
+        }
         let drain = if flags & Node::HAS_RESULT != 0 {
             timed.drain.max(timed.latency)
         } else {

@@ -7,7 +7,7 @@ use super::node::{Node, NodeId};
 use super::reason::Kind;
 use super::tracker::Conflicts;
 use crate::effects::Effect;
-use crate::ir::Place;
+use crate::ir::{Pipe, Place};
 use crate::machine::{bypass, worst_latency};
 
 /// Whether every delay between registers follows from the earlier node alone.
@@ -16,9 +16,10 @@ pub fn are_plain(tables: &Tables) -> bool {
 }
 
 #[inline(always)]
-fn register_delay(node: &Node, earlier: Access, later: Access) -> i32 {
+fn register_delay(node: &Node, earlier: Access, later: Access, pipe: Option<Pipe>) -> i32 {
     match (earlier, later) {
         (Access::Write, Access::Read) => node.latency,
+        (_, Access::Write) if node.pipe.is_some() && node.pipe != pipe => node.latency,
         (Access::Write, Access::Write) => node.rewrite,
         (Access::Read, Access::Write | Access::Clobber) => node.source_hold,
         _ => node.issue,
@@ -32,7 +33,8 @@ impl<const WRITES: bool> Conflicts for PlainEdges<'_, WRITES> {
     #[inline(always)]
     fn found(&mut self, from: NodeId, earlier: Access) {
         let later = if WRITES { Access::Write } else { Access::Read };
-        self.0.link(from, |node| register_delay(node, earlier, later));
+        let pipe = if WRITES { self.0.next_pipe } else { None };
+        self.0.link(from, |node| register_delay(node, earlier, later, pipe));
     }
 }
 
@@ -84,6 +86,8 @@ impl EffectEdges<'_> {
         let own = is_flow
             .then(|| bypass(self.tables, node.family, self.family, place.file, source))
             .flatten();
-        own.map_or(register_delay(node, earlier, access), |latency| node.issue.max(latency))
+        own.map_or(register_delay(node, earlier, access, self.graph.next_pipe), |latency| {
+            node.issue.max(latency)
+        })
     }
 }

@@ -4,7 +4,7 @@ use super::node::{Node, NodeId};
 use super::reason::{Dependence, Kind};
 use super::values::Values;
 use crate::index::{ById, Id};
-use crate::ir::Place;
+use crate::ir::{Pipe, Place};
 use crate::scratch::{Reserve, refill, reserves};
 
 /// The directions in which a block is walked, as the parameter `IS_UP`.
@@ -52,6 +52,8 @@ pub struct Graph {
     /// Consecutive parts of a split message that are not next to each other.
     pub parted: Vec<(NodeId, NodeId)>,
     pub values: Values,
+    /// That of the node being added.
+    pub(super) next_pipe: Option<Pipe>,
 }
 reserves!(Graph: links, parted, values);
 

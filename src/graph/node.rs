@@ -1,9 +1,10 @@
 //! An instruction as the scheduler sees it: its times, and the rules that it is under.
 
-use sched_desc::tables::{Tables, Trait, WidthOf};
+use sched_desc::tables::{PipeKind, Tables, Trait, WidthOf};
 
-use crate::effects::Lowered;
-use crate::ir::Instruction;
+use super::banks::conflict_cycles;
+use crate::effects::{Effect, Lowered};
+use crate::ir::{Instruction, Pipe};
 use crate::machine::{AnyOpcode, Timing, timing};
 
 crate::index::id!(
@@ -37,6 +38,8 @@ pub struct Node {
     pub leads: u8,
     pub follows: u8,
     pub flags: u16,
+    /// Its pipe, if that is in order and a scoreboard makes any other pipe wait until it is done.
+    pub pipe: Option<Pipe>,
 }
 
 impl Node {
@@ -57,6 +60,32 @@ impl Node {
     #[inline(always)]
     pub fn is(&self, flags: u16) -> bool {
         self.flags & flags != 0
+    }
+
+    /// Adds what a scoreboard and register banks cost.
+    pub(super) fn enter_pipe(&mut self, tables: &Tables, pipe: Pipe, effects: &[Effect]) {
+        match tables
+            .scoreboard
+            .as_ref()
+            .and_then(|board| board.pipes.get(usize::from(pipe.0)))
+            .map(|it| it.kind)
+        {
+            Some(PipeKind::InOrder) => {
+                self.pipe = Some(pipe);
+                let extra = conflict_cycles(tables, effects);
+                for cycles in [
+                    &mut self.issue,
+                    &mut self.latency,
+                    &mut self.drain,
+                    &mut self.rewrite,
+                    &mut self.source_hold,
+                ] {
+                    *cycles += extra;
+                }
+            }
+            Some(PipeKind::Tokens) => self.rewrite = self.latency,
+            Some(PipeKind::Uncounted) | None => {}
+        }
     }
 
     /// A node with no edges, and with only the flags that follow from its opcode.

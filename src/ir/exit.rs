@@ -9,6 +9,12 @@ pub struct Exit {
     pub returns: bool,
     /// It may go to code that is not known, which may read any register.
     pub escapes: bool,
+    /// The successors that it goes to only while no lane runs.
+    pub skips: Vec<usize>,
+    /// It may reach the next block by a jump, and not only by running on.
+    pub jumps_to_next: bool,
+    /// It has a jump or a call to code that is not known.
+    pub leaves: bool,
     /// Its lanes may part. Those that take one successor then wait there while the others run.
     pub diverges: bool,
 }

@@ -3,6 +3,7 @@
 use sched_desc::tables::Access;
 
 use super::place::Place;
+use super::wait::Pipe;
 use crate::machine::{AnyOpcode, MachineOpcode};
 
 /// An opcode and the facts that its timing and ordering depend on.
@@ -22,6 +23,7 @@ pub struct Instruction<O> {
     pub(crate) joined_to_next: bool,
     /// It keeps its order with every other instruction of its block that has this.
     pub(crate) keeps_order: bool,
+    pub(crate) pipe: Option<Pipe>,
 }
 
 impl<O: Copy> Instruction<O> {
@@ -38,6 +40,7 @@ impl<O: Copy> Instruction<O> {
             pinned,
             joined_to_next,
             keeps_order: false,
+            pipe: None,
         }
     }
 
@@ -62,6 +65,13 @@ impl<O: Copy> Instruction<O> {
     #[must_use]
     pub const fn joined_to_next(self) -> Self {
         Self { joined_to_next: true, ..self }
+    }
+
+    /// The pipe that it runs in, on a machine with a scoreboard. Waits need it wherever the opcode
+    /// alone does not tell.
+    #[must_use]
+    pub const fn in_pipe(self, pipe: Pipe) -> Self {
+        Self { pipe: Some(pipe), ..self }
     }
 
     /// Its first lane, by default 0. It shows which messages are parts of a split one.
@@ -90,6 +100,7 @@ impl<O: MachineOpcode> Instruction<O> {
             pinned: self.pinned,
             joined_to_next: self.joined_to_next,
             keeps_order: self.keeps_order,
+            pipe: self.pipe,
         }
     }
 }

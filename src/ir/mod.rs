@@ -6,6 +6,7 @@ mod instruction;
 mod kernel;
 mod place;
 mod step;
+mod wait;
 
 pub use block::{Block, Instructions};
 pub use exit::Exit;
@@ -13,3 +14,4 @@ pub use instruction::{Instruction, Masking, Operand};
 pub use kernel::{Blocks, Kernel};
 pub use place::{CELL_BYTES, CELL_SHIFT, Place, low_bits, register};
 pub use step::Step;
+pub use wait::{Demand, Given, Marks, Pipe, Pipes, Site, Wait, WaitedStep};

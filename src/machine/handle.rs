@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use sched_desc::tables::Tables;
 
 use super::opcode::AnyOpcode;
-use crate::ir::Place;
+use crate::ir::{Pipe, Place};
 
 #[doc(hidden)]
 pub struct Description {
@@ -71,6 +71,12 @@ impl<O> Machine<O> {
     /// The same machine, taking [`AnyOpcode`].
     pub fn erase(&self) -> Machine {
         Machine { description: self.description.clone(), opcode: PhantomData }
+    }
+
+    /// A pipe of its scoreboard, such as `float`.
+    pub fn pipe(&self, name: &str) -> Option<Pipe> {
+        let pipes = self.tables().scoreboard.as_ref()?.pipes.iter();
+        (0..).zip(pipes).find(|(_, pipe)| pipe.name == name).map(|(at, _)| Pipe(at))
     }
 
     /// A register such as `r10`, a whole register file such as `r`, or a memory space.

@@ -6,6 +6,7 @@ pub mod cycles;
 mod levels;
 mod pressure;
 mod problem;
+pub mod waited;
 mod walker;
 
 pub use clock::Clock;

@@ -14,5 +14,5 @@ mod scheduler;
 
 pub use exact::Pruning;
 pub use options::{Effort, Goal, Options, Strategy, without};
-pub use result::{KernelSchedule, Schedule};
+pub use result::{KernelSchedule, KernelWaits, Schedule};
 pub use scheduler::Scheduler;

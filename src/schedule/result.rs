@@ -1,6 +1,6 @@
 //! What the caller gets back.
 
-use crate::ir::Step;
+use crate::ir::{Step, WaitedStep};
 use crate::model::{Levels, Pressure};
 
 /// An order for one block, with its modelled cost.
@@ -120,5 +120,26 @@ impl KernelSchedule {
 
     pub(super) fn was_limited(&self) -> bool {
         self.blocks.iter().any(|block| block.was_limited)
+    }
+}
+
+/// Finished code for a machine with a software scoreboard.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct KernelWaits {
+    pub(crate) schedule: KernelSchedule,
+    pub(crate) blocks: Vec<Vec<WaitedStep>>,
+    /// The input came with its waits, and nothing faster was found.
+    pub(crate) is_unchanged: bool,
+}
+
+impl KernelWaits {
+    /// The orders, and their cycles with every wait counted.
+    pub fn schedule(&self) -> &KernelSchedule {
+        &self.schedule
+    }
+
+    /// The lines of the block at `index`, which must be one of the kernel's.
+    pub fn block(&self, index: usize) -> &[WaitedStep] {
+        &self.blocks[index]
     }
 }

@@ -2,12 +2,13 @@
 
 use super::driver::{self, Allowance, Driver, Request};
 use super::options::Options;
-use super::result::{KernelSchedule, Schedule};
-use crate::analysis::{Boundary, StatedBoundary, ValueLiveness};
+use super::result::{KernelSchedule, KernelWaits, Schedule};
+use crate::analysis::{Boundary, Program, StatedBoundary, ValueLiveness};
 use crate::effects::Effects;
 use crate::error::Error;
-use crate::ir::{Blocks, Instructions, Place};
+use crate::ir::{Blocks, Exit, Given, Instructions, Place};
 use crate::machine::{AnyOpcode, Machine, MachineOpcode};
+use crate::model::waited::Timings;
 
 /// Schedules blocks for one machine. Keep it between calls: it reuses its memory.
 ///
@@ -19,6 +20,7 @@ pub struct Scheduler<O = AnyOpcode> {
     stated: StatedBoundary,
     driver: Driver,
     schedule: Schedule,
+    timings: Timings,
 }
 
 impl<O: MachineOpcode> Scheduler<O> {
@@ -31,6 +33,7 @@ impl<O: MachineOpcode> Scheduler<O> {
             stated: StatedBoundary::default(),
             driver: Driver::new(machine.tables()),
             schedule: Schedule::default(),
+            timings: Timings::default(),
         }
     }
 
@@ -136,7 +139,63 @@ impl<O: MachineOpcode> Scheduler<O> {
             effects,
             effects.has_values().then_some(liveness),
             options,
+            None,
         )
+    }
+
+    /// As [`Self::schedule_kernel`], after allocation on a machine with a software scoreboard. The
+    /// result is finished code: each step with its waits, and the lines that only wait.
+    ///
+    /// The blocks must be in the order in which they are laid out. State each instruction's pipe,
+    /// unless its opcode tells.
+    ///
+    /// ```
+    /// use gensched::machines::xe_hpg::{MACHINE, Opcode, r};
+    /// use gensched::{Block, Instruction, Kernel, Operand, Options, Scheduler, check_waits};
+    ///
+    /// let add = Instruction::new(Opcode::Add, 8).in_pipe(MACHINE.pipe("float").unwrap());
+    /// let mut block = Block::new();
+    /// block.push(Instruction::new(Opcode::LoadGlobal, 8), [Operand::write(r(2)), Operand::read(r(1))]);
+    /// block.push(add, [Operand::write(r(3)), Operand::read(r(2))]);
+    /// let mut kernel = Kernel::new();
+    /// kernel.push(block, []);
+    ///
+    /// let waits = Scheduler::new(&MACHINE).schedule_with_waits(&kernel, &Options::new())?;
+    /// let [load, add] = waits.block(0) else { panic!("no line should only wait") };
+    /// assert_eq!(add.wait().results(), 1 << load.wait().token().unwrap());
+    /// check_waits(&MACHINE, &kernel, &waits)?;
+    /// # Ok::<(), gensched::Error>(())
+    /// ```
+    pub fn schedule_with_waits<K>(
+        &mut self,
+        kernel: &K,
+        options: &Options,
+    ) -> Result<KernelWaits, Error>
+    where
+        K: Blocks<Block: Instructions<Opcode = O>>,
+    {
+        self.schedule_assembly(kernel, (&Given::default(), &[]), options)
+    }
+
+    pub(crate) fn schedule_assembly<K>(
+        &mut self,
+        kernel: &K,
+        known: (&Given, &[Exit]),
+        options: &Options,
+    ) -> Result<KernelWaits, Error>
+    where
+        K: Blocks<Block: Instructions<Opcode = O>>,
+    {
+        let Self { machine, effects, driver, timings, .. } = self;
+        let tables = machine.tables();
+        options.validate(tables)?;
+        effects.lower_kernel(tables, kernel)?;
+        tables.scoreboard.iter().for_each(|board| effects.state_pipes(board));
+        let program = Program::new(tables, kernel, effects, known)?;
+        timings.clear();
+        let schedule =
+            driver::schedule_kernel(driver, tables, effects, None, options, Some(timings))?;
+        Ok(driver::add_waits(&program, timings, schedule, options))
     }
 
     fn schedule_block<B: Instructions<Opcode = O>>(

@@ -44,7 +44,8 @@ pub fn schedule_text(text: &str, options: &Options) -> (KernelSchedule, String) 
     for (at, schedule) in result.blocks().iter().enumerate() {
         check(&listed.machine, listed.kernel.block(at), schedule.order()).unwrap();
     }
-    let text = listing.render(|_, block| result.blocks()[block].order());
+    let orders: Vec<_> = result.blocks().iter().map(|block| block.order().to_vec()).collect();
+    let text = listing.render(|_| gensched::__private::Outcome::Orders(&orders));
     (result, text)
 }
 

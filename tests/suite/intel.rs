@@ -52,8 +52,15 @@ fn padding_is_never_mistaken_for_a_hazard_nop() {
     assert_eq!(once, format!("{POWER}nop\nnop\n{WIDE}"));
 }
 
+/// A description that says that there is a scoreboard, and no more.
+const BLIND: (&str, &str) = (
+    "m.toml",
+    "name = 'm'\nextends = 'gen11'\nassembly.scoreboard = true\n\
+    opcodes.'sync.nop' = { family = 'logic', aliases = ['sync.allrd'], traits = ['scoreboard'] }",
+);
+
 #[test]
-fn scoreboard_annotations_are_removed_and_the_user_is_told_once() {
+fn an_undescribed_scoreboard_is_removed_and_the_user_is_told_once() {
     let text = "//.platform TGLLP\n\
         mov (8|M0) r1.0<1>:d 0:w   {@1} // one\n\
         sync.nop null {$2.dst} // gone\n\
@@ -65,8 +72,8 @@ fn scoreboard_annotations_are_removed_and_the_user_is_told_once() {
         mov (8|M0) r1.0<1>:d 0:w // one\n\
         mov (8|M0) r2.0<1>:d 0:w {Compacted}\n\
         mov (8|M0) r3.0<1>:d 0:w {Compacted, AccWrEn}\n";
-    let folder = Folder::with(&[("a.asm", text), ("b.asm", expected)]);
-    let output = folder.run("schedule a.asm b.asm");
+    let folder = Folder::with(&[("a.asm", text), ("b.asm", expected), BLIND]);
+    let output = folder.run("schedule a.asm b.asm -m m.toml");
     assert_eq!(String::from_utf8(output.stdout).unwrap(), expected.repeat(2));
     assert_eq!(String::from_utf8(output.stderr).unwrap().matches("-Xauto-deps").count(), 1);
 }
@@ -77,8 +84,9 @@ fn verify_refuses_stale_annotations() {
     let folder = Folder::with(&[
         ("a.asm", &format!("{first}{second}")),
         ("b.asm", &format!("{second}{first}")),
+        BLIND,
     ]);
-    assert!(folder.fails("verify a.asm b.asm -m xe-lp").contains("are stale"));
+    assert!(folder.fails("verify a.asm b.asm -m m.toml").contains("are stale"));
 }
 
 #[test]
@@ -135,7 +143,7 @@ fn comments_change_no_order_and_results_assemble() {
             );
             assert!(without_comments(&full) == without_comments(&bare), "{}", path.display());
             if has_assembler {
-                iga(platform, &["-a", "-Xauto-deps"], full.as_bytes()).unwrap();
+                iga(platform, &["-a"], full.as_bytes()).unwrap();
             }
         }
     }
@@ -157,7 +165,10 @@ fn each_instruction_keeps_its_source_line() {
         for it in text.lines() {
             match it.strip_prefix("// Line ") {
                 Some(number) => line = number.into(),
-                None => pairs.extend(it.contains("M0").then(|| (it.to_owned(), line.clone()))),
+                None => {
+                    let code = it.split(" {").next().unwrap().to_owned();
+                    pairs.extend(it.contains("M0").then(|| (code, line.clone())))
+                }
             }
         }
         pairs

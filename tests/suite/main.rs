@@ -23,3 +23,4 @@ mod support;
 mod timing_model;
 mod tutorial;
 mod upgrade;
+mod waits;

@@ -26,6 +26,8 @@ pub fn flatten(description: &Description, report: &mut Report) -> Tables {
         flattener.timing();
         flattener.opcodes();
         flattener.assembly();
+        flattener.scoreboard();
+        flattener.banks();
     }
     let mut tables = flattener.tables;
     // Only what gives an index its meaning: opcodes carry over to a machine with other timing.

@@ -4,13 +4,14 @@ use super::flatten::{Flattener, texts};
 use super::schema::Name;
 use crate::tables::{Access, Effect, Extent, Form, FormOperand, List, Role, Syntax};
 
-const ROLES: [(&str, Role); 10] = [
+const ROLES: [(&str, Role); 11] = [
     ("r", Role::Read),
     ("w", Role::Write),
     ("rw", Role::ReadWrite),
     ("sink", Role::Sink),
     ("target", Role::Target),
     ("address", Role::Address),
+    ("skip", Role::Skip),
     ("result", Role::Result),
     ("payload", Role::Payload),
     ("descriptor", Role::Descriptor),

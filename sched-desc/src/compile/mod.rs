@@ -9,6 +9,7 @@ mod opcodes;
 mod patterns;
 mod registers;
 mod schema;
+mod scoreboard;
 mod timing;
 mod tree;
 mod upgrade;

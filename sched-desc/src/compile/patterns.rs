@@ -41,7 +41,7 @@ impl Flattener<'_> {
         rules.map(hazard).collect()
     }
 
-    fn pattern(&mut self, pattern: &schema::Pattern) -> Pattern {
+    pub fn pattern(&mut self, pattern: &schema::Pattern) -> Pattern {
         let named: Vec<u16> =
             pattern.opcodes.iter().filter_map(|it| self.opcode_named(it)).collect();
         let families: Vec<u16> =
@@ -65,6 +65,7 @@ impl Flattener<'_> {
             destination: pattern.destination.as_ref().and_then(|it| self.register_span(it)),
             destination_types: texts(&pattern.destination_types),
             source_types: texts(&pattern.source_types),
+            operand_types: texts(&pattern.operand_types),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::flatten::{Flattener, text};
 use super::schema::{Description, Name, RegisterFile, Space};
-use crate::tables::{Alias, Barrier, File, List, MAX_ALLOCATABLE_FILES, Mode, Span};
+use crate::tables::{Alias, Barrier, File, List, MAX_ALLOCATABLE_FILES, MAX_TOKENS, Mode, Span};
 
 const MAX_FILE_BYTES: u64 = 1 << 16;
 const MAX_SPACE_GRANULES: u32 = 1 << 16;
@@ -184,7 +184,17 @@ impl Flattener<'_> {
                     }
                 }
             }
-            self.tables.modes.to_mut().push(Mode { registers: limits, threads: mode.threads });
+            if let Some(tokens) =
+                mode.tokens.as_ref().filter(|it| !(1..=MAX_TOKENS).contains(&usize::from(***it)))
+            {
+                self.report.error(tokens.span(), format!("expected 1 to {MAX_TOKENS} tokens"));
+            }
+            let tokens = mode.tokens.as_deref().copied();
+            self.tables.modes.to_mut().push(Mode {
+                registers: limits,
+                threads: mode.threads,
+                tokens,
+            });
         }
         self.tables.modes.to_mut().sort_by_key(|mode| mode.registers);
     }

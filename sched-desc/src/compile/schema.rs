@@ -9,7 +9,7 @@ use std::ops::{Deref, Range};
 use serde::Deserialize;
 use serde::de::{self, SeqAccess, Visitor};
 
-use crate::tables::{Barrier, ConditionFlag, Factor, Keeps, Syntax, Trait, WidthOf};
+use crate::tables::{Barrier, ConditionFlag, Factor, Keeps, PipeKind, Syntax, Trait, WidthOf};
 
 pub type Name = At<String>;
 pub type Named<T> = BTreeMap<Name, T>;
@@ -73,6 +73,10 @@ sections! {
         placement: Named<Placement>,
         /// Pairs of instructions in Intel assembly that must not come close to each other.
         hazards: Named<Hazard>,
+        /// The waits that software must state, where the hardware does not.
+        scoreboard: Option<At<Scoreboard>>,
+        /// Of the general file.
+        banks: Option<At<Banks>>,
     }
 
     #[derive(Default)]
@@ -255,6 +259,8 @@ sections! {
         limits: Named<u32>,
         /// Threads that share an execution unit.
         threads: u32,
+        /// Default: the scoreboard's.
+        tokens: Option<At<u8>>,
     }
 
     /// What the assembly readers need to know.
@@ -379,6 +385,89 @@ sections! {
         destination_types: Vec<String>,
         /// Those of its first source.
         source_types: Vec<String>,
+        /// Those of any operand.
+        operand_types: Vec<String>,
+    }
+
+    #[derive(Default)]
+    #[serde(default)]
+    struct Scoreboard {
+        tokens: u8,
+        /// The furthest back that a wait can name.
+        longest_distance: u8,
+        /// How a distance in all pipes is spelled, as the `A` of `A@1`.
+        all_letter: String,
+        /// The distances and tokens that a line without a token of its own can hold together, as
+        /// `"A@ dst"`. `@` alone is the pipe that the sources imply.
+        pairs: Vec<Name>,
+        pipes: Named<Pipe>,
+        /// The files whose every dependence needs a wait.
+        waited_files: Vec<Name>,
+        /// Those in which the hardware itself holds a read until an in-order result is there.
+        ordered_files: Vec<Name>,
+        /// The bytes that are written as one. A smaller write waits for an earlier one. Default 1.
+        granule: Option<u8>,
+        /// Whether two sources in one register read all of it.
+        shared_sources: bool,
+        /// Whether the message that ends the thread takes a token like any other.
+        end_takes_token: bool,
+        /// Instructions that change nothing, so that `verify` asks no wait of them.
+        idle: Vec<Pattern>,
+        /// Waits that no register explains.
+        waits: Named<WaitRule>,
+    }
+
+    #[derive(Default)]
+    #[serde(default)]
+    struct Pipe {
+        kind: PipeKind,
+        /// An instruction takes the pipe of the lowest rank that it matches.
+        rank: u8,
+        matches: Vec<Pattern>,
+        /// How a distance in it is spelled, as the `F` of `F@1`.
+        letter: String,
+        /// In order: an instruction is done once so many later ones of its pipe have issued.
+        in_flight: u8,
+        /// In order: sources of these types imply it, in a distance without a letter.
+        source_types: Vec<String>,
+        /// With tokens: the distances that can stand beside its own token, as `"A@ set"`.
+        pairs: Vec<Name>,
+        /// With tokens: whether joined instructions take one token, on the last of them.
+        chains_share_token: bool,
+    }
+
+    #[derive(Default)]
+    #[serde(default)]
+    struct WaitRule {
+        /// The instructions that wait. Only `opcodes`, `families` and `traits` count. Default: all.
+        matches: Pattern,
+        except: Option<Pattern>,
+        /// With these, only those that read or write one of the files.
+        reads: Vec<Name>,
+        writes: Vec<Name>,
+        /// It waits for all in-order pipes.
+        pipes: bool,
+        /// The line after it does.
+        next: bool,
+        /// It waits for every token.
+        tokens: bool,
+        /// It waits for the results of these.
+        results: Option<Pattern>,
+        /// Whether `verify` refuses code without the wait. Default true.
+        required: Option<bool>,
+        /// The one pipe of `pipes` that it asks for. Default: all.
+        required_pipe: Option<Name>,
+    }
+
+    /// Register `n` is in bank `n / run % count`, and in bundle `n / (run * count) % bundles` of it.
+    struct Banks {
+        count: u32,
+        run: u32,
+        bundles: u32,
+        /// The registers that one instruction can read from a bank at once. From a bundle it is one.
+        ports: u8,
+        /// What more cost.
+        cycles: u8,
     }
 
     #[derive(Default)]

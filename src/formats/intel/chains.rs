@@ -16,6 +16,8 @@ const DISASSEMBLED_ENTRY: &str = "L0";
 
 #[derive(Default)]
 pub struct Chains {
+    has_prologue: bool,
+    has_address: bool,
     in_prologue: bool,
     may_be_prologue: bool,
     /// From a read of the instruction pointer to the end of its block, distances matter.
@@ -65,38 +67,46 @@ impl Chains {
         (self.counting_bytes, self.may_be_prologue) = (false, false);
     }
 
+    /// Returns how many instructions, up to this one, turn out to lie at offsets that must not change.
     pub fn constrain(
         &mut self,
         out: &mut Collector<'_>,
         tables: &Tables,
         subject: &Subject<'_, '_>,
         instruction: &mut Instruction<AnyOpcode>,
-    ) {
+    ) -> usize {
         let statement = subject.statement;
         instruction.pinned |= self.place(out, tables, subject);
         if registers(statement).any(|register| {
             register.file != 0
                 && tables.files[usize::from(register.file)].class == "program-counter"
         }) {
-            self.take_address(out, tables);
+            self.take_address();
         }
-        instruction.pinned |= self.counting_bytes || self.in_prologue;
-        if self.in_prologue || self.may_be_prologue {
-            self.prologue(out, tables, statement);
+        let mut fixed = usize::from(self.counting_bytes || self.in_prologue);
+        if (self.in_prologue || self.may_be_prologue) && self.prologue(out, tables, statement) {
+            fixed = usize::MAX;
         }
+        instruction.pinned |= fixed > 0;
         instruction.pinned |= self.dependence_checks(statement);
         instruction.joined_to_next = statement.has_option("Atomic");
         self.joins_next =
             !instruction.joined_to_next && (self.joins_next || !self.unchecked.is_empty());
         instruction.joined_to_next |= self.joins_next;
+        fixed
     }
 
     /// The rest of the block may count bytes from here.
-    pub fn take_address(&mut self, out: &mut Collector<'_>, tables: &Tables) {
-        self.counting_bytes = true;
-        if tables.assembly.scoreboard {
-            out.warn(ADDRESS_WARNING);
-        }
+    pub fn take_address(&mut self) {
+        (self.counting_bytes, self.has_address) = (true, true);
+    }
+
+    /// What the user must know if instructions change their sizes.
+    pub fn warnings(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.has_prologue
+            .then_some(PROLOGUE_WARNING)
+            .into_iter()
+            .chain(self.has_address.then_some(ADDRESS_WARNING))
     }
 
     /// Applies the placement rules, and returns whether the instruction itself stays.
@@ -129,18 +139,23 @@ impl Chains {
         stays
     }
 
-    fn prologue(&mut self, out: &mut Collector<'_>, tables: &Tables, statement: &Statement<'_>) {
-        if self.in_prologue && tables.assembly.scoreboard {
-            out.warn(PROLOGUE_WARNING);
-        }
+    /// Returns whether all of the block so far has turned out to be one.
+    fn prologue(
+        &mut self,
+        out: &mut Collector<'_>,
+        tables: &Tables,
+        statement: &Statement<'_>,
+    ) -> bool {
+        self.has_prologue |= self.in_prologue;
         let until = tables.assembly.prologue.as_ref().map(|prologue| prologue.until);
         if !registers(statement).any(|register| Some(register) == until) {
-            return;
+            return false;
         }
         if self.may_be_prologue {
             pin_last(out, usize::MAX);
         }
-        (self.in_prologue, self.may_be_prologue) = (false, false);
+        self.in_prologue = false;
+        std::mem::take(&mut self.may_be_prologue)
     }
 
     /// Whether the instruction closes a chain that this block did not open.

@@ -48,13 +48,15 @@ impl<'t> Footprints<'_, 't> {
             Base::Register(_) if is_null(self.machine.tables(), operand) => Ok(()),
             Base::Register(register) => {
                 let size = register.end - register.start;
-                let registers = operand
-                    .length
-                    .unwrap_or(0)
-                    .max(registers)
-                    .max(least_bytes.div_ceil(size).min(2))
-                    .max(1);
-                self.bytes(access, register, 0, registers * size)
+                let stated = operand.length.unwrap_or(0).max(registers).max(1);
+                let assumed = least_bytes.div_ceil(size).min(2).max(stated);
+                if self.machine.tables().scoreboard.is_none() || assumed == stated {
+                    return self.bytes(access, register, 0, assumed * size);
+                }
+                // We keep the order and the waits that this implies, and ask them of nobody else.
+                self.bytes(access, register, 0, stated * size)?;
+                let doubt = if access == Access::Read { Access::MayRead } else { Access::Clobber };
+                self.bytes(doubt, register, 0, assumed * size)
             }
             Base::Indirect => self.indirect(access),
             Base::Immediate(_) | Base::Label => {
@@ -110,7 +112,8 @@ impl<'t> Footprints<'_, 't> {
                 .find(|function| function.value == value)
                 .map(|it| it.name.as_ref())
         };
-        let (function, least) = (suffix.or_else(numbered), statement.width * 4);
+        let least = statement.width * 4;
+        let function = suffix.or_else(numbered);
         self.payload(Access::Write, result, result_length(tables, function, descriptor), least)?;
         self.payload(Access::Read, first, length(fields.payload, descriptor), least)?;
         if let Some(second) = second {

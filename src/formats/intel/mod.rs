@@ -1,5 +1,6 @@
 //! Intel GPU assembly, as the compiler dumps it or `iga64 -d` prints it.
 
+mod annotations;
 mod chains;
 mod footprint;
 mod hazards;

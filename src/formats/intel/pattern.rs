@@ -19,14 +19,19 @@ impl Subject<'_, '_> {
         patterns.iter().any(|pattern| self.matches(pattern))
     }
 
+    #[inline]
     pub fn matches(&self, pattern: &Pattern) -> bool {
+        pattern.opcodes.as_ref().is_none_or(|opcodes| opcodes.binary_search(&self.opcode).is_ok())
+            && self.has_form(pattern)
+    }
+
+    fn has_form(&self, pattern: &Pattern) -> bool {
         let Statement { operands, width, .. } = self.statement;
         let has_type = |at: usize, types: &[Text]| {
             types.is_empty()
                 || operands.get(at).is_some_and(|it| types.iter().any(|name| name == it.type_name))
         };
-        pattern.opcodes.as_ref().is_none_or(|opcodes| opcodes.contains(&self.opcode))
-            && pattern.width.is_none_or(|wanted| u32::from(wanted) == *width)
+        pattern.width.is_none_or(|wanted| u32::from(wanted) == *width)
             && pattern.option.as_ref().is_none_or(|option| self.statement.has_option(option))
             && (!pattern.predicated || self.statement.predicate.is_some())
             && (!pattern.unmasked || self.statement.is_unmasked)
@@ -41,6 +46,7 @@ impl Subject<'_, '_> {
                 .is_none_or(|wanted| operands.first().and_then(Written::register) == Some(wanted))
             && has_type(0, &pattern.destination_types)
             && has_type(1, &pattern.source_types)
+            && (0..operands.len().max(1)).any(|at| has_type(at, &pattern.operand_types))
     }
 }
 

@@ -1,8 +1,9 @@
 //! Walks the text, and turns it into kernels, blocks and instructions.
 
 use rustc_hash::FxHashSet;
-use sched_desc::tables::{Access, Barrier, Form, Opcode, Role, Trait};
+use sched_desc::tables::{Access, Barrier, Form, FormOperand, Opcode, Role, Trait};
 
+use super::annotations;
 use super::chains::Chains;
 use super::footprint::{Classes, Footprints, is_null};
 use super::hazards::Hazards;
@@ -13,8 +14,10 @@ use crate::error::Error;
 use crate::formats::collector::Collector;
 use crate::formats::cursor::Cursor;
 use crate::formats::format::Format;
+use crate::formats::given::Gatherer;
 use crate::formats::jumps::{Jumps, Target};
-use crate::formats::listing::Style;
+use crate::formats::listing::{Style, WaitStyle};
+use crate::ir::Site;
 use crate::ir::{Instruction, Instructions};
 use crate::machine::{AnyOpcode, Machine};
 
@@ -31,6 +34,7 @@ pub static INTEL: Format = Format {
         source_markers: &["// File:", "// Line "],
         repeated_marker: |line| line,
         labels_are_addresses: true,
+        waits: Some(WaitStyle { annotate: annotations::annotate, sync: annotations::write_sync }),
     },
     read,
 };
@@ -50,6 +54,7 @@ fn read(out: &mut Collector<'_>, machine: Option<&Machine>) -> Result<(), Error>
         in_block: false,
         chains: Chains::default(),
         hazards: Hazards::default(),
+        waits: None,
         previous: None,
         callee: None,
         jumps: Jumps::default(),
@@ -73,7 +78,7 @@ fn read(out: &mut Collector<'_>, machine: Option<&Machine>) -> Result<(), Error>
         }
         let (machine, classes) = match &kernel {
             Some(kernel) => kernel,
-            None => kernel.insert(reader.begin_kernel(&cursor)?),
+            None => kernel.insert(reader.begin_kernel(&cursor, start)?),
         };
         if !reader.label(&mut cursor, machine)? {
             statement.read(&mut cursor, machine)?;
@@ -88,8 +93,8 @@ fn read(out: &mut Collector<'_>, machine: Option<&Machine>) -> Result<(), Error>
         }
     }
     reader.end_block();
-    reader.end_kernel();
-    reader.check_labels()
+    reader.check_labels()?;
+    reader.end_kernel()
 }
 
 struct Reader<'a, 't> {
@@ -103,6 +108,8 @@ struct Reader<'a, 't> {
     in_block: bool,
     chains: Chains,
     hazards: Hazards<'t>,
+    /// If the description has a scoreboard.
+    waits: Option<Gatherer>,
     /// The text of the kernel's latest instruction, and the label that it calls.
     previous: Option<&'t str>,
     callee: Option<&'t str>,
@@ -147,7 +154,11 @@ impl<'t> Reader<'_, 't> {
         Ok(true)
     }
 
-    fn begin_kernel(&mut self, cursor: &Cursor<'_>) -> Result<(Machine, Classes), Error> {
+    fn begin_kernel(
+        &mut self,
+        cursor: &Cursor<'_>,
+        start: usize,
+    ) -> Result<(Machine, Classes), Error> {
         let missing =
             || cursor.error("no machine: there is no `//.platform` line above, so pass --machine");
         let machine = self.machine.clone().ok_or_else(missing)?;
@@ -156,21 +167,35 @@ impl<'t> Reader<'_, 't> {
             return Err(
                 cursor.error(format!("{} is not written in Intel assembly", machine.name()))
             );
-        } else if assembly.scoreboard {
+        } else if assembly.scoreboard && machine.tables().scoreboard.is_none() {
             self.out.warn(SCOREBOARD_WARNING);
         }
-        self.end_kernel();
+        self.end_kernel()?;
         self.out.begin_kernel(self.kernel_name, machine.clone())?;
+        self.out.listing.kernels.last_mut().into_iter().for_each(|kernel| kernel.start = start);
+        self.waits = machine.tables().scoreboard.as_ref().map(|_| Gatherer::default());
         (self.label, self.chains, self.previous) = ("", Chains::default(), None);
         let classes = Classes::of(machine.tables());
         Ok((machine, classes))
     }
 
-    fn end_kernel(&mut self) {
-        if let Some(listed) = self.out.listing.kernels.last_mut() {
-            std::mem::take(&mut self.jumps).finish(listed, false);
-            std::mem::take(&mut self.hazards).apply(listed.machine.tables(), &mut listed.kernel);
-        }
+    fn end_kernel(&mut self) -> Result<(), Error> {
+        let listing = &mut self.out.listing;
+        let Some(kernel) = listing.kernels.len().checked_sub(1) else { return Ok(()) };
+        let listed = &mut listing.kernels[kernel];
+        std::mem::take(&mut self.jumps).finish(listed, false);
+        std::mem::take(&mut self.hazards).apply(listed.machine.tables(), &mut listed.kernel);
+        let missing = self.waits.take().map_or(Ok(None), |waits| waits.finish(listed));
+        let keeps_sizes = listed
+            .given
+            .as_ref()
+            .map_or(!listed.machine.tables().assembly.scoreboard, |it| it.is_complete);
+        let missing = missing.map_err(|error| listing.locate(kernel, error))?;
+        listing.lacking.extend(
+            missing.map(|it| listing.missing_wait(kernel, &it, |site| site.index as usize)),
+        );
+        self.chains.warnings().filter(|_| !keeps_sizes).for_each(|warning| self.out.warn(warning));
+        Ok(())
     }
 
     fn end_block(&mut self) {
@@ -187,9 +212,10 @@ impl<'t> Reader<'_, 't> {
             self.chains.label(machine.tables(), name);
             if self.callee == Some(name) {
                 // A call to the very next instruction is there to take its address.
-                self.chains.take_address(self.out, machine.tables());
+                self.chains.take_address();
             }
             self.labels.insert(name);
+            self.waits.iter_mut().for_each(Gatherer::label);
             self.out.fixture(name)?;
             self.jumps.label(name, self.out.block_count());
             (self.label, *cursor) = (name, ahead);
@@ -215,7 +241,11 @@ impl<'t> Reader<'_, 't> {
         let tables = machine.tables();
         let written = written_opcode(machine, statement.mnemonic);
         let entry = written.map(|opcode| &tables.opcodes[usize::from(opcode.index)]);
+        let wait =
+            tables.scoreboard.as_ref().map(|board| annotations::read(board, statement)).transpose();
+        let wait = wait.map_err(|(at, cause)| self.out.error(at, cause))?.unwrap_or_default();
         if entry.is_some_and(|entry| entry.has(Role::Tokens)) {
+            self.waits.iter_mut().for_each(|waits| waits.sync(wait, self.out.range(line)));
             self.out.listing.annotated = true;
             self.out.cut(line);
             return Ok(());
@@ -260,7 +290,13 @@ impl<'t> Reader<'_, 't> {
         let previous = self.previous.replace(statement.code);
         let subject =
             Subject { statement, opcode: opcode.index, previous, starts_block: index == 0 };
-        self.chains.constrain(self.out, tables, &subject, &mut instruction);
+        let fixed = self.chains.constrain(self.out, tables, &subject, &mut instruction);
+        if let Some((board, waits)) = tables.scoreboard.as_ref().zip(self.waits.as_mut()) {
+            instruction.pipe = annotations::pipe(board, &subject);
+            let marks = annotations::marks(tables, board, &subject);
+            waits.instruction(Site::new(block, index), wait, marks, self.out.range(statement.code));
+            waits.fix(fixed);
+        }
         self.hazards.note(tables, &subject, block, index);
         let is_call = entry.is_some_and(|entry| entry.is(Trait::Call));
         self.callee = statement.operands.last().filter(|_| is_call).map(label_name);
@@ -278,19 +314,12 @@ impl<'t> Reader<'_, 't> {
                 .iter()
                 .zip(form.each())
                 .filter(|(_, slot)| slot.role.is_target());
-            let target = |it: &Written<'t>| {
-                if matches!(it.base, Base::Label) {
-                    Target::Label(label_name(it))
-                } else {
-                    Target::Unknown
-                }
+            let target = |(it, slot): (&Written<'t>, &FormOperand)| match (it.base, slot.role) {
+                (Base::Label, Role::Skip) => Target::Skip(label_name(it)),
+                (Base::Label, _) => Target::Label(label_name(it)),
+                _ => Target::Unknown,
             };
-            self.jumps.branch(
-                block,
-                entry,
-                instruction.predicated,
-                targets.map(|(it, _)| target(it)),
-            );
+            self.jumps.branch(block, entry, instruction.predicated, targets.map(target));
             self.end_block();
         }
         Ok(())

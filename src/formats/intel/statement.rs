@@ -44,6 +44,8 @@ pub struct Statement<'t> {
     pub operands: Vec<Written<'t>>,
     pub address: Option<Address<'t>>,
     options: Vec<&'t str>,
+    /// The words of its scoreboard annotation.
+    pub waits: Vec<&'t str>,
     /// What must be cut to leave no scoreboard annotation.
     pub annotations: Vec<Range<usize>>,
 }
@@ -64,6 +66,7 @@ impl<'t> Statement<'t> {
         let start = cursor.at;
         self.operands.clear();
         self.options.clear();
+        self.waits.clear();
         self.annotations.clear();
         (self.width, self.first_lane, self.condition_flag, self.address) = (1, 0, None, None);
         let has_prefix = cursor.take(b'(');
@@ -165,7 +168,9 @@ impl<'t> Statement<'t> {
             if option.is_empty() {
                 return Err(cursor.expected("an option or `}`"));
             }
-            match (option.contains(['@', '$']), kept_end) {
+            let is_wait = option.contains(['@', '$']);
+            self.waits.extend(is_wait.then_some(option));
+            match (is_wait, kept_end) {
                 (true, Some(end)) => self.annotations.push(end..cursor.at),
                 (true, None) => first_cut = first_cut.or(Some(start)),
                 (false, _) => {

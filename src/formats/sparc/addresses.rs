@@ -7,7 +7,8 @@ use super::instruction::{Code, Flow};
 use super::outline::{Freeze, Kind};
 use super::references::{Constant, References, To};
 use super::tokens::{Token, tokens};
-use super::window::{REGISTERS, Registers, each};
+use super::window::{REGISTERS, Registers};
+use crate::index::bits;
 use crate::scratch::refill;
 
 /// What a register may hold: a set of the bits below. An empty set is a result of arithmetic on
@@ -105,7 +106,7 @@ impl<'t> Trace<'_, 't> {
                     // After a call that never returns comes unrelated code.
                     To::Entry(next) if leg.is_after_call && self.starts_anew(next) => {}
                     To::Entry(next) if leg.is_after_call => {
-                        for number in each(!convention.hidden & !convention.link) {
+                        for number in bits(!convention.hidden & !convention.link) {
                             state[number] = if references.targets[at] != To::Outside {
                                 self.returned[number]
                             } else {
@@ -129,7 +130,7 @@ impl<'t> Trace<'_, 't> {
     /// All returns are taken together, so a stray value only counts as a computed one.
     fn leave(&mut self, state: &State) {
         let convention = self.references.convention;
-        for number in each(!convention.hidden & !convention.link) {
+        for number in bits(!convention.hidden & !convention.link) {
             let (returned, holds) = (&mut self.returned[number], state[number]);
             *returned = (*returned | holds & (LINK | COUNTER))
                 & if holds & STRAY != 0 { !WHOLE } else { Holds::MAX };
@@ -141,7 +142,7 @@ impl<'t> Trace<'_, 't> {
         let code = match &self.references.entries[at].kind {
             Kind::Code { code, .. } => code,
             Kind::Opaque(registers) => {
-                each(*registers).for_each(|number| state[number] &= !WHOLE);
+                bits(*registers).for_each(|number| state[number] &= !WHOLE);
                 return state;
             }
             _ => return state,
@@ -149,14 +150,14 @@ impl<'t> Trace<'_, 't> {
         let (opcode, result) = (self.references.opcode(code), self.result(at, code, &state));
         if opcode.is(Trait::OpensWindow) || opcode.is(Trait::ClosesWindow) {
             let old = state;
-            each(convention.hidden | convention.outputs).for_each(|number| state[number] = WHOLE);
+            bits(convention.hidden | convention.outputs).for_each(|number| state[number] = WHOLE);
             for (output, input) in convention.shared() {
                 let (to, from) =
                     if opcode.is(Trait::OpensWindow) { (input, output) } else { (output, input) };
                 state[to] = old[from];
             }
         }
-        each(code.writes | if opcode.is(Trait::Call) { convention.link } else { 0 })
+        bits(code.writes | if opcode.is(Trait::Call) { convention.link } else { 0 })
             .for_each(|number| state[number] = result);
         state
     }
@@ -196,7 +197,7 @@ impl<'t> Trace<'_, 't> {
             Constant::OtherAddress if is_complete => Some(WHOLE),
             Constant::CodeAddress | Constant::OtherAddress => Some(WHOLE | PART),
         };
-        let mut holds = each(registers).map(|number| state[number]);
+        let mut holds = bits(registers).map(|number| state[number]);
         match (holds.next(), holds.next(), constant) {
             (None, _, constant) => constant.unwrap_or(WHOLE),
             (Some(one), Some(other), _) => self.add(one, Some(other)),
@@ -275,5 +276,5 @@ impl<'t> Trace<'_, 't> {
 }
 
 fn union(state: &State, registers: Registers) -> Holds {
-    each(registers).fold(0, |all, number| all | state[number])
+    bits(registers).fold(0, |all, number| all | state[number])
 }

@@ -32,6 +32,7 @@ pub static SPARC: Format = Format {
         // A view defines a symbol, which must not be defined twice.
         repeated_marker: |line| line.split(" view ").next().unwrap_or(line),
         labels_are_addresses: false,
+        waits: None,
     },
     read,
 };

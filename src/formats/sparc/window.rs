@@ -2,6 +2,8 @@
 
 use sched_desc::tables::{Access, Span, Tables, Trait};
 
+use crate::index::bits;
+
 /// As many as an instruction can name.
 pub const REGISTERS: usize = 32;
 
@@ -14,11 +16,6 @@ pub fn registers_of(tables: &Tables, span: Span) -> Registers {
     let numbers = span.start / file.bytes..span.end.div_ceil(file.bytes);
     let general = numbers.filter(|&number| span.file == 0 && file.null != Some(number));
     general.fold(0, |all, number| all | 1 << (number as usize % REGISTERS))
-}
-
-pub fn each(registers: Registers) -> impl Iterator<Item = usize> {
-    let rests = std::iter::successors(Some(registers), |rest| Some(rest & rest.wrapping_sub(1)));
-    rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
 }
 
 #[derive(Clone, Copy)]
@@ -52,7 +49,7 @@ impl Convention {
 
     /// Each output, with the input that it becomes in the next window.
     pub fn shared(self) -> impl Iterator<Item = (usize, usize)> {
-        each(self.outputs).zip(each(self.inputs))
+        bits(self.outputs).zip(bits(self.inputs))
     }
 
     /// What these outputs are called in the next window.

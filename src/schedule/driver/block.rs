@@ -18,7 +18,7 @@ use super::orders::{Best, Cost, Reference, Trial};
 use crate::analysis::Boundary;
 use crate::effects::LoweredBlock;
 use crate::error::Error;
-use crate::graph::{Builder, DOWN, Node, UP};
+use crate::graph::{Builder, DOWN, Graph, Node, UP};
 use crate::model::bounds::{Bounds, unavoidable_peak};
 use crate::model::{
     FILES, GENERAL, Levels, Meter, Pressure, PressureModel, Problem, Users, highest, is_within,
@@ -105,6 +105,11 @@ impl Driver {
     pub fn new(tables: &Tables) -> Self {
         let (pressure, gather, memory) = Default::default();
         Self { builder: Builder::new(tables), pressure, gather, memory, reserved: [0; 2] }
+    }
+
+    /// That of the block that was scheduled last.
+    pub fn graph(&self) -> &Graph {
+        self.builder.graph()
     }
 
     pub fn schedule(

@@ -7,6 +7,7 @@ use super::budget::{Allowance, cycles_of_spills};
 use crate::analysis::ValueLiveness;
 use crate::effects::Effects;
 use crate::error::Error;
+use crate::model::waited::Timings;
 use crate::model::{FILES, GENERAL, Levels};
 use crate::schedule::options::{Effort, Goal, Options};
 use crate::schedule::result::{KernelSchedule, Schedule};
@@ -14,16 +15,18 @@ use crate::schedule::result::{KernelSchedule, Schedule};
 /// A mode with fewer threads must save one part in this many of the cycles, as the model is rough.
 const CLEAR_GAIN: u64 = 4;
 
-/// `liveness` is needed if the kernel has values.
+/// `liveness` is needed if the kernel has values. Without it each block is scheduled once, and
+/// `timings` may keep what its graph says.
 pub fn schedule_kernel(
     driver: &mut Driver,
     tables: &Tables,
     effects: &Effects,
     liveness: Option<&ValueLiveness>,
     options: &Options,
+    timings: Option<&mut Timings>,
 ) -> Result<KernelSchedule, Error> {
     debug_assert_eq!(liveness.is_some(), effects.has_values());
-    let mut kernel = Kernel { driver, tables, effects, liveness, options };
+    let mut kernel = Kernel { driver, tables, effects, liveness, options, timings };
     let modes = if options.registers[GENERAL].is_none() { &tables.modes[..] } else { &[] };
     let mut best = kernel.schedule_in(modes.first())?;
     let (mut threads, mut was_limited) =
@@ -72,6 +75,7 @@ struct Kernel<'a> {
     effects: &'a Effects,
     liveness: Option<&'a ValueLiveness>,
     options: &'a Options,
+    timings: Option<&'a mut Timings>,
 }
 
 /// The blocks of a kernel, and the allowance that covers them all.
@@ -188,6 +192,9 @@ impl Kernel<'_> {
         };
         let mut schedule = Schedule::default();
         self.driver.schedule(&request, &mut schedule).map_err(|error| error.in_block(at))?;
+        if let Some(timings) = &mut self.timings {
+            timings.push(self.driver.graph(), request.block.instructions.len());
+        }
         Ok(schedule)
     }
 }

@@ -1,0 +1,135 @@
+//! The cycles of finished code: as the clock gives them, but with each wait holding.
+
+use sched_desc::tables::{MAX_PIPES, MAX_TOKENS};
+
+use crate::analysis::Program;
+use crate::graph::Graph;
+use crate::index::bits;
+use crate::ir::{Pipe, Pipes, WaitedStep};
+use crate::scratch::refill;
+
+/// What a line that only waits takes.
+pub const WAIT_CYCLES: i32 = 1;
+
+#[derive(Clone, Copy, Default)]
+pub struct Times {
+    pub issue: i32,
+    pub latency: i32,
+    pub drain: i32,
+    /// If it is in order.
+    pipe: Option<Pipe>,
+    /// Its own among all stalls.
+    stalls: [u32; 2],
+}
+
+/// What the graphs of a kernel say of time, kept after the graphs themselves are gone.
+#[derive(Default)]
+pub struct Timings {
+    instructions: Vec<Times>,
+    /// The edges that can make an instruction wait: each from an index in the block, with its delay.
+    stalls: Vec<(u32, i32)>,
+    /// Where each block's instructions start.
+    firsts: Vec<usize>,
+    filler: i32,
+}
+
+impl Timings {
+    pub fn clear(&mut self) {
+        self.instructions.clear();
+        self.stalls.clear();
+        self.firsts.clear();
+    }
+
+    /// Adds the next block.
+    pub fn push(&mut self, graph: &Graph, instructions: usize) {
+        let first = self.instructions.len();
+        self.firsts.push(first);
+        self.instructions.resize(first + instructions, Times::default());
+        self.filler = graph.filler.issue;
+        for (at, node) in graph.nodes.entries() {
+            let start = self.stalls.len() as u32;
+            for edge in graph.predecessors(at) {
+                let from = &graph.nodes[edge.node];
+                if edge.delay > from.issue {
+                    self.stalls.push((from.instruction, edge.delay));
+                }
+            }
+            let pipe = node.pipe;
+            let stalls = [start, self.stalls.len() as u32];
+            self.instructions[first + node.instruction as usize] =
+                Times { issue: node.issue, latency: node.latency, drain: node.drain, pipe, stalls };
+        }
+    }
+
+    #[inline]
+    pub fn of(&self, block: usize, index: usize) -> &Times {
+        &self.instructions[self.firsts[block] + index]
+    }
+
+    /// When its operands are there, given the start of each earlier instruction of its block.
+    #[inline]
+    pub fn ready(&self, &Times { stalls: [start, end], .. }: &Times, starts: &[i32]) -> i32 {
+        self.stalls[start as usize..end as usize]
+            .iter()
+            .fold(0, |ready, &(from, delay)| ready.max(starts[from as usize] + delay))
+    }
+}
+
+#[derive(Default)]
+pub struct WaitedTimer {
+    starts: Vec<i32>,
+    /// For each in-order pipe, when each of its instructions is done.
+    done: [Vec<i32>; MAX_PIPES],
+}
+
+impl WaitedTimer {
+    /// Blocks are timed apart, so a wait for an earlier block costs only its line.
+    pub fn cycles(
+        &mut self,
+        program: &Program<'_>,
+        timings: &Timings,
+        block: usize,
+        lines: &[WaitedStep],
+    ) -> i32 {
+        let instructions = program.effects.block(block).instructions;
+        refill(&mut self.starts, instructions.len(), 0);
+        self.done.iter_mut().for_each(Vec::clear);
+        let (mut results, mut sources) = ([0; MAX_TOKENS], [0; MAX_TOKENS]);
+        let (mut now, mut end) = (0, 0);
+        for line in lines {
+            let (wait, index) = (&line.wait, line.instruction());
+            if wait.finished_tokens() | wait.sources != 0 {
+                now = bits(wait.finished_tokens()).map(|token| results[token]).fold(now, i32::max);
+                now = bits(wait.sources).map(|token| sources[token]).fold(now, i32::max);
+            }
+            if let Some((pipes, distance)) = wait.distance {
+                let implied = index
+                    .filter(|_| pipes == Pipes::Implied)
+                    .map_or(0, |index| program.given.marks(block, index).implied);
+                for done in
+                    bits(wait.pipes(program.board, implied).into()).map(|pipe| &self.done[pipe])
+                {
+                    now = done
+                        .len()
+                        .checked_sub(distance.into())
+                        .and_then(|at| done.get(at))
+                        .map_or(now, |&done| done.max(now));
+                }
+            }
+            let Some(index) = index else {
+                now += if line.step.is_some() { timings.filler } else { WAIT_CYCLES };
+                continue;
+            };
+            let times = timings.of(block, index);
+            let start = now.max(timings.ready(times, &self.starts));
+            (self.starts[index], now, end) =
+                (start, start + times.issue, end.max(start + times.drain));
+            if let Some(token) = wait.token.map(usize::from) {
+                (results[token], sources[token]) = (start + times.latency, now);
+            } else if let Some(Pipe(pipe)) = times.pipe {
+                self.done[usize::from(pipe)].push(start + times.latency);
+            }
+        }
+        end.max(now)
+    }
+}

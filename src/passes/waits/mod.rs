@@ -1,0 +1,12 @@
+//! Writes the waits of a software scoreboard, for a kernel whose order is settled.
+//!
+//! `operations` lays the kernel out. `assign` then walks its control flow: for each instruction it
+//! finds what must be done first, from the in-order pipes and from `tokens`, and `encode` spells
+//! that in the fewest cycles.
+
+mod assign;
+mod encode;
+mod operations;
+mod tokens;
+
+pub use assign::{Plan, write_waits};

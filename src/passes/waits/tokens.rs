@@ -1,0 +1,191 @@
+//! What each token's holder may still be doing, at one point of the kernel.
+
+use std::ops::Range;
+
+use sched_desc::tables::{MAX_TOKENS, MAX_WAIT_RULES};
+
+use super::operations::Touch;
+use crate::index::bits;
+use crate::scratch::{assign, refill};
+
+/// A bit for each token.
+pub type Set = u32;
+
+/// The tokens whose holders write one register, and those whose holders read it.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Users {
+    writers: Set,
+    readers: Set,
+}
+
+#[derive(Clone, Default, PartialEq, Eq)]
+struct Holders {
+    /// Those that may not be done, and those of them that may not have read their sources.
+    busy: Set,
+    reading: Set,
+    /// For each special wait, those that it waits for.
+    awaited: [Set; MAX_WAIT_RULES],
+    /// As in `Tracking`.
+    keys: [Option<u32>; MAX_TOKENS],
+}
+
+/// When the model takes a holder to have read its sources, and to be done.
+#[derive(Clone, Copy, Default)]
+pub struct Due {
+    pub sources: i32,
+    pub result: i32,
+}
+
+#[derive(Default)]
+pub struct Tokens {
+    holders: Holders,
+    /// By register. Bits of tokens that are no longer busy or reading mean nothing.
+    users: Vec<Users>,
+    /// For each token, the registers that may have its bit.
+    marked: [Vec<Range<usize>>; MAX_TOKENS],
+    /// Those that may have any token's from before this block.
+    inherited: Vec<u32>,
+    pub due: [Due; MAX_TOKENS],
+}
+
+/// All that may hold where a block starts, over every way in so far.
+#[derive(Clone, Default)]
+pub struct Arrival {
+    holders: Holders,
+    /// Sorted by register.
+    users: Vec<(u32, Users)>,
+    /// The cycles from there until each is done.
+    left: [u16; MAX_TOKENS],
+}
+
+impl Arrival {
+    /// Takes every busy token to use every register, so that there is little left to learn.
+    pub fn widen(&mut self, registers: usize) {
+        let Holders { busy, reading, awaited, keys } = &mut self.holders;
+        (*reading, *awaited, *keys) = (*busy, [*busy; MAX_WAIT_RULES], [None; MAX_TOKENS]);
+        self.users = (0..registers as u32)
+            .map(|at| (at, Users { writers: *busy, readers: *busy }))
+            .collect();
+    }
+}
+
+impl Tokens {
+    pub fn start(&mut self, arrival: &Arrival, registers: usize) {
+        self.holders.clone_from(&arrival.holders);
+        refill(&mut self.users, registers, Users::default());
+        arrival.users.iter().for_each(|&(at, users)| self.users[at as usize] = users);
+        self.marked.iter_mut().for_each(Vec::clear);
+        assign(&mut self.inherited, arrival.users.iter().map(|it| it.0));
+        self.due = arrival.left.map(|left| Due { sources: 0, result: left.into() });
+    }
+
+    /// Adds this state, at cycle `now`, to `arrival`. Returns whether any wait may depend on that.
+    pub fn join(&self, arrival: &mut Arrival, now: i32) -> bool {
+        let (Holders { busy, reading, awaited, keys }, known) =
+            (&self.holders, &mut arrival.holders);
+        if *busy == 0 {
+            return false;
+        }
+        let before = known.clone();
+        for token in bits(*busy) {
+            let is_new = known.busy >> token & 1 == 0;
+            known.keys[token] = keys[token].filter(|_| is_new || known.keys[token] == keys[token]);
+            arrival.left[token] = arrival.left[token]
+                .max((self.due[token].result - now).clamp(0, u16::MAX.into()) as u16);
+        }
+        (known.busy, known.reading) = (known.busy | busy, known.reading | reading);
+        known.awaited.iter_mut().zip(awaited).for_each(|(known, own)| *known |= own & busy);
+        let (mut old, mut all) =
+            (arrival.users.iter().peekable(), Vec::with_capacity(arrival.users.len()));
+        for (at, own) in
+            (0..).zip(&self.users).filter(|(_, it)| it.writers & busy | it.readers & reading != 0)
+        {
+            all.extend(std::iter::from_fn(|| old.next_if(|it| it.0 < at)));
+            let had = old.next_if(|it| it.0 == at).map_or(Users::default(), |it| it.1);
+            all.push((
+                at,
+                Users {
+                    writers: had.writers | own.writers & busy,
+                    readers: had.readers | own.readers & reading,
+                },
+            ));
+        }
+        all.extend(old);
+        (std::mem::replace(&mut arrival.users, all) != arrival.users) | (before != arrival.holders)
+    }
+
+    pub fn busy(&self) -> Set {
+        self.holders.busy
+    }
+
+    pub fn reading(&self) -> Set {
+        self.holders.reading
+    }
+
+    pub fn awaited_by(&self, rule: usize) -> Set {
+        self.holders.awaited[rule] & self.holders.busy
+    }
+
+    /// The tokens whose results, and whose sources, are in the way of these touches.
+    #[inline]
+    pub fn in_the_way(&self, touches: &[Touch], key: Option<u32>) -> (Set, Set) {
+        let (mut results, mut sources) = (0, 0);
+        for touch in touches.iter().take_while(|_| self.holders.busy != 0) {
+            for users in &self.users[touch.registers()] {
+                results |= users.writers;
+                sources |= if touch.writes { users.readers } else { 0 };
+            }
+        }
+        sources &= self.holders.reading;
+        (results & self.holders.busy, sources & !self.in_step(sources, key))
+    }
+
+    /// Those of `among` that read their sources before a later holder with this key does.
+    #[inline]
+    fn in_step(&self, among: Set, key: Option<u32>) -> Set {
+        let alike = bits(among).filter(|&token| key.is_some() && self.holders.keys[token] == key);
+        alike.fold(0, |all, token| all | 1 << token)
+    }
+
+    #[inline]
+    pub fn wait(&mut self, results: Set, sources: Set) {
+        self.holders.busy &= !results;
+        self.holders.reading &= !(results | sources);
+    }
+
+    /// Hands the token to a new holder.
+    pub fn take(&mut self, token: u8, key: Option<u32>) {
+        let (bit, holders) = (1 << token, &mut self.holders);
+        let marked = self.marked[usize::from(token)].drain(..).flatten();
+        for at in marked.chain(self.inherited.iter().map(|&at| at as usize)) {
+            let users = &mut self.users[at];
+            *users = Users { writers: users.writers & !bit, readers: users.readers & !bit };
+        }
+        holders.awaited.iter_mut().for_each(|set| *set &= !bit);
+        (holders.busy, holders.reading, holders.keys[usize::from(token)]) =
+            (holders.busy | bit, holders.reading | bit, key);
+    }
+
+    /// The last of a chain names the token that all of it holds, which is no wait for the others.
+    pub fn resume(&mut self, token: u8) {
+        self.holders.busy |= 1 << token;
+        self.holders.reading |= 1 << token;
+    }
+
+    /// Adds an instruction to those that hold `token`.
+    pub fn hold(&mut self, token: u8, touches: &[Touch], key: Option<u32>, awaited: u16) {
+        let bit = 1 << token;
+        let own = &mut self.holders.keys[usize::from(token)];
+        *own = own.filter(|_| *own == key);
+        // Whatever waits for this one to use a register has then waited for those too.
+        let overtaken = self.in_step(self.holders.reading & !bit, key);
+        for touch in touches {
+            self.marked[usize::from(token)].push(touch.registers());
+            for users in &mut self.users[touch.registers()] {
+                users.readers &= !overtaken;
+                *(if touch.writes { &mut users.writers } else { &mut users.readers }) |= bit;
+            }
+        }
+        bits(awaited.into()).for_each(|rule| self.holders.awaited[rule] |= bit);
+    }
+}
