@@ -46,7 +46,7 @@ mod schedule;
 mod scratch;
 
 pub use analysis::Liveness;
-pub use check::{check, check_waits};
+pub use check::{check, check_renamed, check_waits};
 pub use error::Error;
 pub use ir::{
     Block, Blocks, Instruction, Instructions, Kernel, Operand, Pipe, Pipes, Place, Step, Wait,
@@ -55,7 +55,7 @@ pub use ir::{
 pub use machine::{AnyOpcode, Machine, MachineOpcode};
 pub use model::Pressure;
 pub use schedule::{
-    Effort, Goal, KernelSchedule, KernelWaits, Options, Schedule, Scheduler, Strategy,
+    Effort, Goal, KernelSchedule, KernelWaits, Options, Renamed, Schedule, Scheduler, Strategy,
 };
 
 /// The built-in machines: a module for each file in `machine/`.
@@ -96,8 +96,8 @@ pub mod __private {
     pub use crate::graph::dependences;
     pub use crate::ir::register;
     pub use crate::machine::{Description, opcode};
-    pub use crate::pipeline::finish_kernel;
-    pub use crate::schedule::{Pruning, without};
+    pub use crate::pipeline::{finish_kernel, render};
+    pub use crate::schedule::{Pruning, renaming, without};
     pub use sched_desc::tables;
     pub use sched_macros::{block, machine};
 }

@@ -22,8 +22,10 @@ pub const VALUE_BYTES: u32 = u16::MAX as u32;
 pub const WIDTH: u32 = 1024;
 /// In one file, across a block that does not mention them.
 pub const LIVE_BYTES: i32 = 1 << 29;
-/// Blocks times the 64-byte pieces of all register files, for the liveness of physical registers.
-pub const LIVE_REGISTER_WORDS: usize = 32_000_000;
+/// Blocks times the bytes of the allocatable files, for following physical registers.
+pub const FOLLOWED_BYTES: usize = 128 << 20;
+/// The same, times how often each block is come back to.
+pub const FOLLOWING_STEPS: usize = 64 * FOLLOWED_BYTES;
 /// Lines times the instructions that may hold a token at each.
 pub const WAIT_STEPS: usize = 400_000_000;
 /// Roughly, values times the blocks that they are live across.

@@ -1,14 +1,15 @@
-//! Takes one kernel of a listing to the orders that are written: schedule, check, finish.
+//! Takes one kernel of a listing to the text that is written: schedule, check, finish.
 
 use std::time::{Duration, Instant};
 
-use crate::check::{Rigour, check_followed};
+use crate::analysis::Control;
+use crate::check::{Rigour, Versions, check_values};
 use crate::effects::Effects;
 use crate::error::Error;
-use crate::formats::{Listing, Outcome};
-use crate::ir::{Blocks, Step, WaitedStep};
+use crate::formats::{Listing, NewName, Outcome};
+use crate::ir::{Blocks, Moves, Step, WaitedStep};
 use crate::passes::{drop_last_fillers, drop_needless_fillers};
-use crate::schedule::{KernelSchedule, Options, Scheduler};
+use crate::schedule::{KernelSchedule, KernelWaits, Options, Renamed, Scheduler};
 
 pub struct Finished {
     pub schedule: KernelSchedule,
@@ -16,8 +17,9 @@ pub struct Finished {
     orders: Vec<Vec<Step>>,
     /// The same with the waits, where those are ours to write.
     lines: Option<Vec<Vec<WaitedStep>>>,
+    pub(crate) names: Vec<NewName>,
     is_unchanged: bool,
-    /// What scheduling alone took, with the waits.
+    /// What scheduling alone took, with the waits and renaming.
     pub time: Duration,
 }
 
@@ -30,10 +32,21 @@ impl Finished {
         }
     }
 
+    /// Whether any block is.
+    pub(crate) fn is_faster(&self) -> bool {
+        self.schedule.blocks().iter().any(|block| block.cycles_after() < block.cycles_before())
+    }
+
     /// The lines that only wait.
     pub fn syncs(&self) -> Option<usize> {
         Some(self.lines.as_ref()?.iter().flatten().filter(|line| line.step.is_none()).count())
     }
+}
+
+/// `results` has one for each kernel.
+pub fn render(listing: &Listing<'_>, results: &[Finished]) -> String {
+    let names: Vec<&NewName> = results.iter().flat_map(|it| &it.names).collect();
+    listing.render_renamed(|kernel| results[kernel].outcome(), &names)
 }
 
 /// `scheduler` must be for the kernel's machine.
@@ -44,39 +57,65 @@ pub fn finish_kernel(
     options: &Options,
 ) -> Result<Finished, Error> {
     let (listed, locate) = (&listing.kernels[kernel], |error| listing.locate(kernel, error));
-    let started = Instant::now();
-    let (schedule, lines, is_unchanged) = match &listed.given {
-        Some(given) => {
-            let waits = scheduler
-                .schedule_assembly(&listed.kernel, (given, &listed.exits), options)
-                .map_err(locate)?;
-            (waits.schedule, Some(waits.blocks), waits.is_unchanged)
-        }
-        None => (scheduler.schedule_kernel(&listed.kernel, options).map_err(locate)?, None, false),
-    };
-    let time = started.elapsed();
+    let (tables, started) = (listed.machine.tables(), Instant::now());
+    let renamed = schedule(listing, kernel, scheduler, options).map_err(locate)?;
+    let (time, has_moves) = (started.elapsed(), renamed.has_moves());
+    let Renamed { finished: KernelWaits { schedule, blocks, is_unchanged }, moves } = renamed;
+    let lines = listed.given.as_ref().map(|_| blocks);
+
     let mut orders: Vec<Vec<Step>> =
         schedule.blocks().iter().map(|block| block.order().to_vec()).collect();
-    for (at, order) in orders.iter_mut().enumerate() {
-        let (block, is_last) = (listed.kernel.block(at), listing.ends_kernel(kernel, at));
-        if is_last {
-            drop_last_fillers(listed.machine.tables(), block, order);
-        }
-        check_followed(&listed.machine, block, order, !is_last)
-            .map_err(|error| locate(error.in_block(at)))?;
+    for (at, order) in
+        orders.iter_mut().enumerate().filter(|(at, _)| listing.ends_kernel(kernel, *at))
+    {
+        drop_last_fillers(tables, listed.kernel.block(at), order);
     }
+    let original = &Effects::of_kernel(tables, &listed.kernel).map_err(locate)?;
+    let effects = check_values(&Versions {
+        tables,
+        control: &Control::new(tables, &listed.kernel, original, &listing.frame(kernel))?,
+        original,
+        moves: &moves,
+        orders: &orders.iter().map(Vec::as_slice).collect::<Vec<_>>(),
+        is_followed: &|block| !listing.ends_kernel(kernel, block),
+        spelling: &|_, index| index as u64,
+    })
+    .map_err(locate)?;
     if let Some(lines) = lines.as_ref().filter(|_| !is_unchanged) {
-        listing.confirm_waits(
-            kernel,
-            &Effects::of_kernel(listed.machine.tables(), &listed.kernel)?,
-            lines,
-            Rigour::Full,
-        )?;
+        listing.confirm_waits(kernel, &effects, lines, Rigour::Full)?;
     } else if listing.style.is_contiguous
         && orders.iter().any(|order| order.last() == Some(&Step::Filler))
     {
-        let tables = listed.machine.tables();
-        drop_needless_fillers(tables, &Effects::of_kernel(tables, &listed.kernel)?, &mut orders);
+        drop_needless_fillers(tables, &effects, &mut orders);
     }
-    Ok(Finished { schedule, orders, lines, is_unchanged, time })
+    let names = if has_moves {
+        listing.new_names(kernel, original.blocks().zip(&moves))
+    } else {
+        Vec::new()
+    };
+    Ok(Finished { schedule, orders, lines, names, is_unchanged, time })
+}
+
+fn schedule(
+    listing: &Listing<'_>,
+    kernel: usize,
+    scheduler: &mut Scheduler,
+    options: &Options,
+) -> Result<Renamed, Error> {
+    let listed = &listing.kernels[kernel];
+    let finished = match &listed.given {
+        given if options.renames && listed.values.is_empty() => {
+            return scheduler.rename_assembly(
+                &listed.kernel,
+                &listing.frame(kernel),
+                given.as_ref(),
+                options,
+            );
+        }
+        Some(given) => {
+            scheduler.schedule_assembly(&listed.kernel, (given, &listed.exits), options)?
+        }
+        None => KernelWaits::without_lines(scheduler.schedule_kernel(&listed.kernel, options)?),
+    };
+    Ok(Renamed { finished, moves: vec![Moves::default(); listed.blocks.len()] })
 }

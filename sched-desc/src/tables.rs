@@ -82,6 +82,8 @@ table_types! {
         messages: List<Message>,
         scoreboard: Option<Scoreboard>,
         banks: Option<Banks>,
+        renaming: Renaming,
+        targets: List<Target>,
     }
 
     /// A register file or a memory space.
@@ -230,6 +232,7 @@ table_types! {
         placement: List<Placement>,
         hazards: List<Hazard>,
         lengths: List<Length>,
+        layouts: List<Layout>,
         window: Option<Window>,
         return_offset: u32,
         control_words: List<List<BitTest>>,
@@ -343,8 +346,40 @@ table_types! {
         count: u32,
         run: u32,
         bundles: u32,
+        /// 0 if the whole file is one group.
+        group: u32,
         ports: u8,
         cycles: u8,
+    }
+
+    struct Renaming {
+        /// A bit for each file whose registers may be renamed.
+        files: u64,
+        avoided: List<Span>,
+        alignment: u32,
+        /// A bit for each file whose writes may change which lanes run.
+        mask_files: u64,
+        /// Opcodes, sorted.
+        in_place: List<u16>,
+        described: List<u16>,
+    }
+
+    /// A device that program binaries are made for.
+    struct Target {
+        product: u32,
+        assembler: Text,
+    }
+
+    /// A field that is 0 is not stated.
+    struct Layout {
+        functions: List<Text>,
+        tests: List<BitTest>,
+        payload: u8,
+        data: u8,
+        payload_bytes: u16,
+        result_bytes: u16,
+        /// Each field's value picks a factor of `result_bytes`.
+        times: List<BitTest>,
     }
 
     struct Placement {
@@ -514,6 +549,8 @@ table_types! {
         OpensWindow,
         /// Moves back to the window before.
         ClosesWindow,
+        /// Its predicate picks a source, so every lane is written.
+        ChoosesByPredicate,
     }
 
     /// What an instruction does with one operand of its text.
@@ -661,6 +698,11 @@ impl Tables {
     pub fn allocatable_files(&self) -> impl Iterator<Item = &File> {
         let others = self.files.iter().skip(1).take_while(|file| file.allocatable > 0);
         self.files.first().into_iter().chain(others)
+    }
+
+    #[inline]
+    pub fn renames(&self, file: u8) -> bool {
+        self.renaming.files >> file & 1 != 0
     }
 
     pub fn file_of_class(&self, class: &str) -> Option<u8> {

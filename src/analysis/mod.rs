@@ -1,18 +1,22 @@
 //! What holds across blocks: control flow, loops, liveness and interference.
 
 mod boundary;
+mod control;
 mod flow;
 mod interference;
 mod loops;
+mod needs;
 mod program;
 mod queries;
 mod registers;
 mod values;
 
-pub use boundary::{Boundary, StatedBoundary};
-pub use flow::{BlockId, Flow};
+pub use boundary::{Boundary, Crossing, StatedBoundary};
+pub use control::{Control, Frame};
+pub use flow::BlockId;
 pub use interference::{ValueCopy, copy_at, interferences};
 pub use loops::loop_depths;
+pub use needs::{NOBODY, Needs};
 pub use program::Program;
 pub use queries::Liveness;
 pub use registers::RegisterLiveness;

@@ -1,6 +1,8 @@
 //! A lowered kernel on a machine with a scoreboard: the facts that waits are both made from and
 //! checked against.
 
+use std::rc::Rc;
+
 use sched_desc::tables::{Pairs, Pipe, PipeKind, Scoreboard, Tables, Trait};
 
 use super::flow::{BlockId, Flow};
@@ -14,7 +16,7 @@ pub struct Program<'a> {
     pub board: &'a Scoreboard,
     pub effects: &'a Effects,
     pub given: &'a Given,
-    pub flow: Flow,
+    pub flow: Rc<Flow>,
     /// Empty, or one for each block.
     pub exits: &'a [Exit],
     /// The files that some rule asks about.
@@ -58,11 +60,16 @@ impl<'a> Program<'a> {
             board,
             effects,
             given,
-            flow: Flow::of(kernel)?,
+            flow: Rc::new(Flow::of(kernel)?),
             exits,
             ruled_files,
             plain_rules,
         })
+    }
+
+    /// The same kernel, with other registers.
+    pub fn with_effects<'b>(&'b self, effects: &'b Effects) -> Program<'b> {
+        Program { effects, flow: self.flow.clone(), ..*self }
     }
 
     pub fn successors(&self, block: usize) -> impl Iterator<Item = usize> {
@@ -131,17 +138,7 @@ impl<'a> Program<'a> {
         if tables.modes.iter().all(|mode| mode.tokens.is_none()) {
             return usual;
         }
-        let named = |it: &&Effect| it.place.file == 0 && it.place.span() != tables.whole(0);
-        let effects = self
-            .effects
-            .blocks()
-            .flat_map(|block| block.instructions.iter().flat_map(move |it| block.effects_of(it)));
-        // Only where an operand starts is sure, as its length may be an upper bound.
-        let highest = effects
-            .filter(named)
-            .map(|it| it.place.start / tables.files[0].bytes)
-            .max()
-            .unwrap_or(0);
+        let highest = self.effects.highest_register(tables);
         let used =
             self.given.lines.iter().flatten().filter_map(|line| line.wait.token).max().unwrap_or(0);
         let modes = tables

@@ -1,257 +1,143 @@
-//! Which bytes of the physical registers may still be read, at the edges of each block.
+//! The needs of the physical registers, at the edges of each block.
 //!
-//! With SIMD control flow a masked write ends a byte's life for the lanes that run, and no others.
-//! So two sets flow backwards: bytes that a masked read may see, which any sure write ends, and
-//! bytes that an unmasked read may see, which only an unmasked one ends. Lanes that wait at a join,
-//! or for a call to return, keep all that is live there while the others run.
+//! They flow backwards along the edges, as each lane follows those. But blocks run in the order of
+//! the text, and lanes that wait at a later one keep all that they need there in the meantime.
 
-use sched_desc::tables::{Access, Barrier, Tables, Trait};
+use std::ops::Range;
 
-use super::flow::{BlockId, Flow};
-use crate::effects::{Effects, LoweredBlock};
+use sched_desc::tables::Tables;
+
+use super::control::Control;
+use super::needs::Needs;
+use crate::effects::Effects;
 use crate::error::Error;
-use crate::index::{ById, Id};
-use crate::ir::{CELL_BYTES, CELL_SHIFT, Exit, Place};
 use crate::limits;
-use crate::scratch::refill;
 
-/// A bit for each byte of every register file.
-#[derive(Clone, PartialEq, Eq)]
-struct Bytes(Vec<u64>);
+pub struct RegisterLiveness {
+    /// By block.
+    pub live_in: Vec<Needs>,
+    pub live_out: Vec<Needs>,
+}
 
-impl Bytes {
-    fn add(&mut self, other: &Self) -> bool {
-        let mut grew = false;
-        for (own, more) in self.0.iter_mut().zip(&other.0) {
-            grew |= more & !*own != 0;
-            *own |= more;
-        }
-        grew
+/// Counts the work, in sets that are read.
+struct Steps {
+    left: usize,
+}
+
+impl Steps {
+    fn spend(&mut self, sets: usize) -> Result<(), Error> {
+        let too_long = || Error::general("too many registers are live across too many blocks");
+        self.left = self.left.checked_sub(sets).ok_or_else(too_long)?;
+        Ok(())
     }
 }
 
-#[derive(Clone, PartialEq, Eq)]
-struct Live {
-    by_lane: Bytes,
-    unmasked: Bytes,
-}
-
-impl Live {
-    fn add(&mut self, other: &Self) -> bool {
-        self.by_lane.add(&other.by_lane) | self.unmasked.add(&other.unmasked)
-    }
-}
-
-pub struct RegisterLiveness<'a> {
-    tables: &'a Tables,
-    /// Where each register file starts in a set, in words.
-    first_words: Vec<usize>,
-    everything: Bytes,
-    live_in: ById<BlockId, Live>,
-    live_out: ById<BlockId, Live>,
-}
-
-impl<'a> RegisterLiveness<'a> {
-    pub fn new(
-        tables: &'a Tables,
-        effects: &Effects,
-        flow: &Flow,
-        exits: &[Exit],
-    ) -> Result<Self, Error> {
-        debug_assert_eq!(exits.len(), flow.postorder.len());
-        let (mut first_words, mut words) = (Vec::new(), 0);
-        for file in tables.files.iter().filter(|file| !file.memory) {
-            first_words.push(words);
-            words += file.total_bytes().div_ceil(CELL_BYTES) as usize;
-        }
-        if words * exits.len() > limits::LIVE_REGISTER_WORDS {
+impl RegisterLiveness {
+    pub fn new(tables: &Tables, effects: &Effects, control: &Control) -> Result<Self, Error> {
+        let (count, nothing) = (control.exits.len(), Needs::none(tables));
+        if nothing.bytes.len() * count > limits::FOLLOWED_BYTES {
             return Err(Error::general(
                 "too many blocks to follow this machine's registers through",
             ));
         }
-        let nothing = Live { by_lane: Bytes(vec![0; words]), unmasked: Bytes(vec![0; words]) };
-        let (live_in, live_out) = Default::default();
-        let mut liveness = Self {
-            tables,
-            first_words,
-            everything: Bytes(vec![u64::MAX; words]),
-            live_in,
-            live_out,
-        };
-        refill(&mut liveness.live_in, exits.len(), nothing.clone());
-        refill(&mut liveness.live_out, exits.len(), nothing.clone());
-        let (callers, mut steps) = (Callers::find(flow, exits), 0);
-        let mut spend = |blocks: usize| {
-            steps += words * blocks;
-            let too_long = || Error::general("too many registers are live across too many blocks");
-            if steps > limits::LIVENESS_STEPS { Err(too_long()) } else { Ok(()) }
-        };
-        while liveness.sweep(effects, flow, exits, &callers, &nothing) {
-            spend(exits.len())?;
+        let mut steps = Steps { left: limits::FOLLOWING_STEPS / nothing.bytes.len() };
+        let mut liveness =
+            Self { live_in: vec![nothing.clone(); count], live_out: vec![nothing.clone(); count] };
+        let results =
+            if control.stops.contains(&true) { written(effects, nothing) } else { nothing };
+        for (at, live) in liveness.live_out.iter_mut().enumerate() {
+            if control.exits[at].escapes {
+                live.hold_everything();
+            } else if control.stops[at] {
+                live.hold(&results);
+            }
         }
-        for (meanwhile, target) in waiting_lanes(flow, exits) {
-            spend(meanwhile.len())?;
-            let kept = liveness.live_in[target].by_lane.clone();
-            meanwhile.for_each(|block| liveness.keep(BlockId::at(block), &kept));
+        let mut is_first = true;
+        while liveness.sweep(tables, effects, control, std::mem::take(&mut is_first), &mut steps)? {
         }
-        let kept = liveness.after_calls(&callers, &nothing).by_lane;
-        callers
-            .is_called
-            .entries()
-            .filter(|it| *it.1)
-            .for_each(|(block, _)| liveness.keep(block, &kept));
+
+        let waits = waiting_lanes(control, &mut steps)?;
+        let kept: Vec<Needs> =
+            waits.iter().map(|(_, point)| liveness.live_in[*point].clone()).collect();
+        for (block, kept) in waits
+            .into_iter()
+            .zip(&kept)
+            .flat_map(|((blocks, _), kept)| blocks.map(move |it| (it, kept)))
+        {
+            steps.spend(2)?;
+            liveness.live_in[block].hold(kept);
+            liveness.live_out[block].hold(kept);
+        }
         Ok(liveness)
-    }
-
-    fn keep(&mut self, block: BlockId, bytes: &Bytes) {
-        self.live_in[block].by_lane.add(bytes);
-        self.live_out[block].by_lane.add(bytes);
-    }
-
-    fn after_calls(&self, callers: &Callers, nothing: &Live) -> Live {
-        let mut live = nothing.clone();
-        callers.return_points.iter().for_each(|&point| _ = live.add(&self.live_in[point]));
-        live
-    }
-
-    /// The registers of `file` of which some byte is live where `block` starts.
-    pub fn live_in(&self, block: BlockId, file: u8) -> impl Iterator<Item = u32> {
-        self.registers(&self.live_in[block], file)
-    }
-
-    pub fn live_out(&self, block: BlockId, file: u8) -> impl Iterator<Item = u32> {
-        self.registers(&self.live_out[block], file)
-    }
-
-    fn registers(&self, live: &Live, file: u8) -> impl Iterator<Item = u32> {
-        let (first, file) =
-            (self.first_words[usize::from(file)], &self.tables.files[usize::from(file)]);
-        let is_live = move |byte: u32| {
-            let word = first + (byte >> CELL_SHIFT) as usize;
-            (live.by_lane.0[word] | live.unmasked.0[word]) >> (byte % CELL_BYTES) & 1 == 1
-        };
-        (0..file.count)
-            .filter(move |number| (number * file.bytes..(number + 1) * file.bytes).any(is_live))
     }
 
     /// One pass from the last block to the first. Returns whether any set grew.
     fn sweep(
         &mut self,
+        tables: &Tables,
         effects: &Effects,
-        flow: &Flow,
-        exits: &[Exit],
-        callers: &Callers,
-        nothing: &Live,
-    ) -> bool {
-        let after_calls = self.after_calls(callers, nothing);
-        let mut grew = false;
-        for (at, exit) in exits.iter().enumerate().rev() {
-            let (block, mut live) = (BlockId::at(at), nothing.clone());
-            let callees = exit.callees.iter().map(|&callee| BlockId::at(callee));
-            flow.successors
-                .get(block)
-                .iter()
-                .copied()
-                .chain(callees)
-                .for_each(|next| _ = live.add(&self.live_in[next]));
-            if exit.escapes || (exit.returns && !callers.is_only_called[block]) {
-                live.unmasked.add(&self.everything);
-            } else if exit.returns {
-                live.add(&after_calls);
+        control: &Control,
+        is_first: bool,
+        steps: &mut Steps,
+    ) -> Result<bool, Error> {
+        let (mut grew, mut live) = (false, Needs::default());
+        for at in (0..self.live_in.len()).rev() {
+            let mut is_stale = is_first;
+            for next in control.next_blocks(at) {
+                steps.spend(1)?;
+                is_stale |= self.live_out[at].add(&self.live_in[next]);
             }
-            grew |= self.live_out[block].add(&live);
-            self.step_back(&effects.block(at), &mut live);
-            grew |= self.live_in[block].add(&live);
-        }
-        grew
-    }
-
-    fn step_back(&self, block: &LoweredBlock<'_>, live: &mut Live) {
-        for (_, lowered) in block.code().rev() {
-            // What stops all motion without being a branch, a message or padding does so because its
-            // effects are not all stated.
-            let opcode = lowered.opcode(self.tables);
-            let is_explained = opcode.is(Trait::Branch)
-                || opcode.is(Trait::Message)
-                || self.tables.filler == Some(lowered.instruction.opcode.index);
-            let is_opaque = opcode.barrier == Barrier::Full && !is_explained;
-            for effect in block.effects_of(lowered).iter().rev() {
-                let is_read = effect.access <= Access::MayRead;
-                self.for_each_word(&effect.place, |word, mask| match (is_read, effect.is_masked) {
-                    (true, true) => live.by_lane.0[word] |= mask,
-                    (true, false) => live.unmasked.0[word] |= mask,
-                    (false, _) if !effect.is_sure => {}
-                    (false, true) => live.by_lane.0[word] &= !mask,
-                    (false, false) => {
-                        live.by_lane.0[word] &= !mask;
-                        live.unmasked.0[word] &= !mask;
-                    }
-                });
-            }
-            if is_opaque {
-                live.unmasked.add(&self.everything);
+            if is_stale {
+                let block = effects.block(at);
+                steps.spend(1 + block.instructions.len() / TYPICAL_INSTRUCTIONS_PER_SET)?;
+                live.clone_from(&self.live_out[at]);
+                block
+                    .code()
+                    .rev()
+                    .for_each(|(index, _)| live.step_back(tables, &block, index, |_, _, _| {}));
+                grew |= self.live_in[at].add(&live);
             }
         }
-    }
-
-    fn for_each_word(&self, place: &Place, mut visit: impl FnMut(usize, u64)) {
-        if let Some(first) =
-            self.first_words.get(usize::from(place.file)).filter(|_| !place.is_virtual)
-        {
-            place.for_each_cell(CELL_SHIFT, |cell, mask| visit(first + cell as usize, mask));
-        }
+        Ok(grew)
     }
 }
 
-/// The blocks that may run while lanes wait at a later one, in rising order of that one. Blocks run
-/// in the order of the text: from a forward branch to its target, and all through a loop for the
-/// lanes that have left it.
+/// So many instructions take about as long as adding one set to another.
+const TYPICAL_INSTRUCTIONS_PER_SET: usize = 4;
+
+fn written(effects: &Effects, mut needs: Needs) -> Needs {
+    for block in effects.blocks() {
+        let all = block.code().flat_map(|(_, lowered)| block.effects_of(lowered));
+        all.filter(|effect| effect.writes()).for_each(|effect| needs.hold_bytes_of(effect));
+    }
+    needs
+}
+
+/// Each block at which lanes may wait, after those that may run meanwhile.
 fn waiting_lanes(
-    flow: &Flow,
-    exits: &[Exit],
-) -> impl Iterator<Item = (std::ops::Range<usize>, BlockId)> {
-    let mut firsts: Vec<usize> = (0..exits.len()).collect();
-    for (at, _) in exits.iter().enumerate().filter(|(_, exit)| exit.diverges) {
-        let targets = flow.successors.get(BlockId::at(at)).iter().map(|target| target.index());
-        let first = targets.clone().fold(at + 1, usize::min);
-        targets
-            .filter(|&target| target > at)
-            .for_each(|target| firsts[target] = firsts[target].min(first));
+    control: &Control,
+    steps: &mut Steps,
+) -> Result<Vec<(Range<usize>, usize)>, Error> {
+    let count = control.exits.len();
+    let mut firsts: Vec<usize> = (0..count).collect();
+    for at in 0..count {
+        let first = control.successors(at).fold(at + 1, usize::min);
+        control.waiting_points(at).for_each(|point| firsts[point] = firsts[point].min(first));
     }
-    firsts.into_iter().enumerate().map(|(target, first)| (first..target, BlockId::at(target)))
-}
-
-/// A return is taken to go back to any call.
-struct Callers {
-    return_points: Vec<BlockId>,
-    is_called: ById<BlockId, bool>,
-    /// Not also reached from the entry, where the caller is unknown.
-    is_only_called: ById<BlockId, bool>,
-}
-
-impl Callers {
-    fn find(flow: &Flow, exits: &[Exit]) -> Self {
-        let reach = |mut work: Vec<BlockId>| {
-            let mut is_reached: ById<BlockId, bool> = ById::default();
-            refill(&mut is_reached, exits.len(), false);
-            while let Some(block) = work.pop() {
-                if !std::mem::replace(&mut is_reached[block], true) {
-                    work.extend(flow.successors.get(block));
-                }
-            }
-            is_reached
-        };
-        let is_called =
-            reach(exits.iter().flat_map(|exit| &exit.callees).map(|&it| BlockId::at(it)).collect());
-        let mut is_only_called = reach(Vec::from_iter((!exits.is_empty()).then_some(BlockId(0))));
-        is_only_called
-            .iter_mut()
-            .zip(is_called.iter())
-            .for_each(|(it, is_called)| *it = *is_called && !*it);
-        let calls = is_called.ids().filter(|block| {
-            !exits[block.index()].callees.is_empty() || exits[block.index()].escapes
-        });
-        let return_points = calls.flat_map(|block| flow.successors.get(block)).copied().collect();
-        Self { return_points, is_called, is_only_called }
+    let mut waits = Vec::new();
+    for (point, mut first) in firsts.into_iter().enumerate().filter(|(point, first)| first < point)
+    {
+        // A loop may go back to before the branch, and a jump of all lanes may pass the point.
+        let (mut at, mut is_passed) = (point, false);
+        while at > first {
+            at -= 1;
+            first = control.successors(at).fold(first, usize::min);
+            let exit = &control.exits[at];
+            is_passed |= !exit.diverges
+                && control.successors(at).any(|it| it > point && !exit.skips.contains(&it));
+        }
+        steps.spend(point - first)?;
+        waits.push((if is_passed { 0..count } else { first..point }, point));
     }
+    Ok(waits)
 }

@@ -6,9 +6,11 @@ mod layout;
 mod merges;
 mod order;
 mod seams;
+mod values;
 mod waits;
 
 pub use merges::check_merges;
-pub use order::{check, check_followed};
+pub use order::{check, check_lowered};
 pub use seams::check_seams;
+pub use values::{Rules, Versions, check_renamed, check_values, match_instructions};
 pub use waits::{Missing, Rigour, check_lines, check_waits, explicit_waits};

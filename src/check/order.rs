@@ -8,11 +8,11 @@
 //! It never sees the dependence graph. It does read the same description as the scheduler, so it
 //! cannot find an effect that the description leaves out.
 
-use sched_desc::tables::Trait;
+use sched_desc::tables::{Tables, Trait};
 
 use super::facts::Facts;
 use super::{bytes, layout};
-use crate::effects::{Effects, Role};
+use crate::effects::{Effects, LoweredBlock, Role};
 use crate::error::Error;
 use crate::ir::{Instructions, Step};
 use crate::machine::Machine;
@@ -34,29 +34,48 @@ pub fn check<B: Instructions>(
     block: &B,
     order: &[Step],
 ) -> Result<(), Error> {
-    check_followed(machine, block, order, true)
+    let tables = machine.tables();
+    check_lowered(tables, Effects::default().lower_block(tables, block)?, order, true)
 }
 
 /// If no code follows the block, its last results need not have arrived.
-pub fn check_followed<B: Instructions>(
-    machine: &Machine<B::Opcode>,
-    block: &B,
+pub fn check_lowered(
+    tables: &Tables,
+    block: LoweredBlock<'_>,
     order: &[Step],
     is_followed: bool,
 ) -> Result<(), Error> {
-    let tables = machine.tables();
-    let mut effects = Effects::default();
-    let facts = Facts::new(tables, effects.lower_block(tables, block)?);
+    let facts = Facts::new(tables, block);
     check_each_once(&facts, order)?;
     let events = layout::events(&facts, order, is_followed)?;
     layout::check_barriers(&facts, &events)?;
     bytes::replay(&facts, &events)?;
-    let emits_code =
-        |step: &&Step| facts.opcode(**step).is_none_or(|opcode| !opcode.is(Trait::Dummy));
-    let order: Vec<Step> = order.iter().filter(emits_code).copied().collect();
+    let order = without_dummies(&facts, order);
     layout::check_kept_order(&facts, &order)?;
     layout::check_groups(&facts, &order)?;
     layout::check_neighbours(&facts, &order)
+}
+
+/// Only the distances that hazards need, for a block that is not legal in its own order.
+pub fn check_spacing(
+    tables: &Tables,
+    block: LoweredBlock<'_>,
+    order: &[Step],
+    is_followed: bool,
+) -> Result<(), Error> {
+    let facts = Facts::new(tables, block);
+    if facts.instructions.iter().any(|it| it.unguarded_latency.is_some()) {
+        let mut events = layout::events(&facts, order, is_followed)?;
+        events.iter_mut().enumerate().for_each(|(rank, event)| event.rank = rank);
+        bytes::replay(&facts, &events)?;
+    }
+    layout::check_neighbours(&facts, &without_dummies(&facts, order))
+}
+
+fn without_dummies(facts: &Facts<'_>, order: &[Step]) -> Vec<Step> {
+    let emits_code =
+        |step: &&Step| facts.opcode(**step).is_none_or(|opcode| !opcode.is(Trait::Dummy));
+    order.iter().filter(emits_code).copied().collect()
 }
 
 fn check_each_once(facts: &Facts<'_>, order: &[Step]) -> Result<(), Error> {

@@ -13,7 +13,8 @@ use crate::{Effort, Error, Goal, Machine, Options, Strategy};
 
 const EXAMPLES: &str = "\
 Examples:
-  gensched schedule kernel.asm -o fast.asm            Intel assembly, for the platform in its header
+  gensched schedule program.bin --rename -o fast.bin  an Intel program binary, with new registers
+  gensched schedule kernel.asm --rename -o fast.asm   Intel assembly, for the platform in its header
   gensched schedule *.sched --registers 104 -o out/   kernel text, within 104 registers
   gensched schedule -m sparc-v9 x.s -o y.s            SPARC assembly
   gensched schedule k.asm --effort optimal --stats s.json
@@ -37,11 +38,11 @@ pub enum Command {
     /// Reorder the instructions of each block
     #[command(after_help = EXAMPLES)]
     Schedule(ScheduleArguments),
-    /// Confirm that AFTER is a legal reordering of BEFORE, or that one file has all its waits
+    /// Confirm that AFTER does what BEFORE does, renamed or not, or that one file has all its waits
     Verify {
         /// The original
         before: PathBuf,
-        /// The reordered file
+        /// The scheduled file
         after: Option<PathBuf>,
         #[command(flatten)]
         reading: Reading,
@@ -91,7 +92,7 @@ pub enum MachineCommand {
 
 #[derive(Args)]
 pub struct OneInput {
-    /// A .sched, .asm or .s file; `-` is standard input
+    /// A .sched, .asm or .s file, or a program binary; `-` is standard input
     pub input: PathBuf,
     /// Where to write [default: standard output]
     #[arg(short, long, value_name = "FILE")]
@@ -108,6 +109,9 @@ pub struct ScheduleArguments {
     /// A file, or a folder in which each result keeps its input's name [default: standard output]
     #[arg(short, long, value_name = "PATH")]
     pub output: Option<PathBuf>,
+    /// After allocation, give temporaries other registers where that is faster
+    #[arg(long)]
+    pub rename: bool,
     /// Write totals, and a row for each kernel
     #[arg(long, value_name = "FILE.json")]
     pub stats: Option<PathBuf>,
@@ -183,24 +187,35 @@ pub struct Tuning {
 
 impl Tuning {
     /// What the user should be told of options that do nothing to this file.
-    pub fn warnings(&self, label: &Path, listing: &Listing<'_>) -> Vec<String> {
+    pub fn warnings(&self, label: &Path, listings: &[&Listing<'_>], renames: bool) -> Vec<String> {
         let is_for_registers = |it: &Strategy| {
             !matches!(it, Strategy::CriticalPath | Strategy::ReadDistance | Strategy::Lifo)
         };
         let idle = [
-            (!self.registers.is_empty(), "--registers has no effect"),
+            (!self.registers.is_empty() && !renames, "--registers has no effect"),
             (self.goal == Some(Goal::Pressure), "--goal has no effect"),
             (
                 self.strategy.as_ref().is_some_and(is_for_registers),
                 "this --strategy does not apply, and critical-path runs in its place",
             ),
         ];
-        let is_allocated =
-            listing.kernels.iter().any(|it| it.values.is_empty() && !it.blocks.is_empty());
-        let idle = idle.into_iter().filter(|it| it.0 && is_allocated);
+        let kernels =
+            || listings.iter().flat_map(|it| &it.kernels).filter(|it| !it.blocks.is_empty());
+        let idle = idle.into_iter().filter(|it| it.0 && kernels().any(|it| it.values.is_empty()));
         let warnings =
             idle.map(|(_, what)| format!("on a kernel without virtual registers, {what}"));
-        warnings.chain(self.choice.warning(label, listing)).collect()
+        let not_renamed =
+            kernels().filter(|_| renames).filter_map(|kernel| match kernel.machine.tables() {
+                _ if !kernel.values.is_empty() => {
+                    Some("on a kernel with virtual registers, --rename has no effect".into())
+                }
+                tables if tables.renaming.files == 0 => Some(format!(
+                    "--rename has no effect, as {} lists no file under [renaming]",
+                    tables.name
+                )),
+                _ => None,
+            });
+        warnings.chain(not_renamed).chain(self.choice.warning(label, listings)).collect()
     }
 
     /// For a kernel whose first block has this number in its file.
@@ -252,8 +267,8 @@ pub struct BlockChoice {
 }
 
 impl BlockChoice {
-    pub fn warning(&self, label: &Path, listing: &Listing<'_>) -> Option<String> {
-        let count: usize = listing.kernels.iter().map(|kernel| kernel.blocks.len()).sum();
+    pub fn warning(&self, label: &Path, listings: &[&Listing<'_>]) -> Option<String> {
+        let count: usize = listings.iter().map(|listing| listing.block_count()).sum();
         let first = self.blocks.as_ref()?.start;
         (first >= count).then(|| {
             format!(

@@ -5,12 +5,15 @@ use std::path::Path;
 
 use super::arguments::Reading;
 use super::messages::Failure;
-use crate::formats::{Format, Listing, format_of_path, format_of_text};
+use crate::formats::zebin::{Container, is_binary};
+use crate::formats::{Format, INTEL, Listing, format_of_path, format_of_text};
 use crate::{Error, Machine, limits};
 
 pub struct Input<'a> {
     pub label: &'a Path,
     text: String,
+    /// A program binary, in place of text.
+    binary: Option<Vec<u8>>,
 }
 
 pub fn is_standard_stream(path: &Path) -> bool {
@@ -36,22 +39,38 @@ impl<'a> Input<'a> {
             return Err(Failure::at(label, format!("a file may be at most {} MiB", most >> 20)));
         }
         bytes.shrink_to_fit();
+        if is_binary(&bytes) {
+            return Ok(Self { label, text: String::new(), binary: Some(bytes) });
+        }
         let text = String::from_utf8(bytes).map_err(|error| {
             let good =
                 String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
             let cause = "the encoding is not UTF-8; save the file as UTF-8";
             Failure::in_file(label, &Error::in_text(&good, good.len(), cause))
         })?;
-        Ok(Self { label, text })
+        Ok(Self { label, text, binary: None })
+    }
+
+    /// `None` if it is text.
+    pub fn program(&self, machine: Option<&Machine>) -> Result<Option<Container<'_>>, Failure> {
+        let program = self.binary.as_ref().map(|bytes| Container::read(bytes, machine));
+        program.transpose().map_err(|error| self.failure(&error))
+    }
+
+    /// From now on a program binary reads as this assembly.
+    pub fn take_text(&mut self, text: String) {
+        self.text = text;
     }
 
     pub fn is_empty(&self) -> bool {
-        self.text.trim_start_matches('\u{feff}').trim().is_empty()
+        self.binary.is_none() && self.text.trim_start_matches('\u{feff}').trim().is_empty()
     }
 
     pub fn format(&self, reading: &Reading, machine: Option<&Machine>) -> &'static Format {
-        reading
-            .syntax
+        self.binary
+            .as_ref()
+            .map(|_| &INTEL)
+            .or(reading.syntax)
             .or(format_of_path(self.label))
             .unwrap_or_else(|| format_of_text(&self.text, machine))
     }

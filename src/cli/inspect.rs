@@ -5,9 +5,9 @@ use std::path::Path;
 use super::arguments::{BlockChoice, OneInput, Reading, Tuning};
 use super::destinations::{Destinations, refuse_to_empty};
 use super::input::Input;
+use super::job::{forget_schedulers, schedule_kernel};
 use super::messages::{Failure, doubts, tell, warn};
-use super::output;
-use super::schedule::{forget_schedulers, schedule_kernel};
+use super::{output, program};
 use crate::Error;
 use crate::formats::Listing;
 use crate::report::{self, GraphFormat, Subject};
@@ -21,8 +21,14 @@ fn describe(
         (arguments.reading.machine()?, arguments.output.as_deref());
     let files = Destinations::new(std::slice::from_ref(&arguments.input), &descriptions);
     path.map_or(Ok(()), |path| files.check_other(path))?;
-    let input = Input::read(&arguments.input)?;
+    let mut input = Input::read(&arguments.input)?;
     refuse_to_empty(&input, path)?;
+    if let Some(program) = input.program(machine.as_ref())? {
+        let (text, warnings) =
+            program::assembly(&program).map_err(|error| input.failure(&error))?;
+        warn(warnings.iter().map(|it| format!("{}: {it}", input.label.display())));
+        input.take_text(text);
+    }
     let listing =
         input.parse(input.format(&arguments.reading, machine.as_ref()), machine.as_ref())?;
     warn(doubts(input.label, &listing));
@@ -36,9 +42,11 @@ pub fn report(arguments: &OneInput, tuning: &Tuning) -> Result<(), Failure> {
     let is_page = extension
         .is_some_and(|it| it.eq_ignore_ascii_case("html") || it.eq_ignore_ascii_case("htm"));
     describe(arguments, |label, listing, emit| {
-        warn(tuning.warnings(label, listing));
-        let schedule =
-            |(kernel, first)| Ok(schedule_kernel(listing, kernel, tuning, first)?.schedule);
+        warn(tuning.warnings(label, &[listing], false));
+        let schedule = |(kernel, first): (usize, usize)| {
+            let options = tuning.options(&listing.kernels[kernel].machine, first)?;
+            Ok(schedule_kernel(listing, kernel, &options)?.schedule)
+        };
         let results = listing
             .first_block_numbers()
             .into_iter()
@@ -60,7 +68,7 @@ pub fn graph(
     choice: &BlockChoice,
 ) -> Result<(), Failure> {
     describe(arguments, |label, listing, emit| {
-        warn(choice.warning(label, listing));
+        warn(choice.warning(label, &[listing]));
         report::draw(format, emit, |add| match is_flow {
             true => report::flow(listing, add),
             false => report::graph(listing, |it| choice.includes(it), add),
@@ -75,6 +83,12 @@ pub fn coalesce(arguments: &OneInput) -> Result<(), Failure> {
         Destinations::new(inputs, &descriptions).of_results(inputs, arguments.output.as_deref())?;
     let input = Input::read(&arguments.input)?;
     refuse_to_empty(&input, paths[0].as_deref())?;
+    if input.program(machine.as_ref())?.is_some() {
+        return Err(Failure::at(
+            input.label,
+            "a program binary has no virtual registers to coalesce",
+        ));
+    }
     let listing =
         input.parse(input.format(&arguments.reading, machine.as_ref()), machine.as_ref())?;
     let result = listing.coalesce().map_err(|error| input.failure(&error))?;
@@ -89,18 +103,28 @@ pub fn verify(before: &Path, after: Option<&Path>, reading: &Reading) -> Result<
     let (machine, _) = reading.machine()?;
     let Some(after) = after else {
         let input = Input::read(before)?;
-        let listing = input.parse(input.format(reading, machine.as_ref()), machine.as_ref())?;
-        listing.verify_alone().map_err(|error| input.failure(&error))?;
+        let checked = match input.program(machine.as_ref())? {
+            Some(program) => program.verify_alone(),
+            None => input
+                .parse(input.format(reading, machine.as_ref()), machine.as_ref())?
+                .verify_alone(),
+        };
+        checked.map_err(|error| input.failure(&error))?;
         return output::print(&format!(
             "{} has every wait and filler that it needs\n",
             input.label.display()
         ));
     };
     let (before, after) = (Input::read(before)?, Input::read(after)?);
-    let format = before.format(reading, machine.as_ref());
-    let (old, new) =
-        (before.parse(format, machine.as_ref())?, after.parse(format, machine.as_ref())?);
-    old.verify(&new).map_err(|error| after.failure(&error))?;
+    let checked = match (before.program(machine.as_ref())?, after.program(machine.as_ref())?) {
+        (Some(old), Some(new)) => old.verify(&new),
+        (None, None) => {
+            let format = before.format(reading, machine.as_ref());
+            before.parse(format, machine.as_ref())?.verify(&after.parse(format, machine.as_ref())?)
+        }
+        _ => Err(Error::general("only one of the two files is a program binary")),
+    };
+    checked.map_err(|error| after.failure(&error))?;
     output::print(&format!(
         "{} is a legal reordering of {}\n",
         after.label.display(),

@@ -32,17 +32,24 @@ pub fn pipe_was_closed() -> bool {
 }
 
 /// To standard output if there is no path.
-pub fn write(path: Option<&Path>, text: &str) -> Result<(), Failure> {
-    write_pieces(path, |emit| {
-        emit(text);
+pub fn write(path: Option<&Path>, content: impl AsRef<[u8]>) -> Result<(), Failure> {
+    write_bytes(path, |emit| {
+        emit(content.as_ref());
         Ok(())
     })
 }
 
-/// A file stays as it was until `make` has given all of the new one.
 pub fn write_pieces(
     path: Option<&Path>,
     make: impl FnOnce(&mut dyn FnMut(&str)) -> Result<(), Failure>,
+) -> Result<(), Failure> {
+    write_bytes(path, |emit| make(&mut |text| emit(text.as_bytes())))
+}
+
+/// A file stays as it was until `make` has given all of the new one.
+fn write_bytes(
+    path: Option<&Path>,
+    make: impl FnOnce(&mut dyn FnMut(&[u8])) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
     let Some(path) = path.filter(|path| !is_standard_stream(path)) else {
         return printed(fill(io::stdout().lock(), make)?);
@@ -63,12 +70,12 @@ pub fn write_pieces(
 
 fn fill(
     out: impl Write,
-    make: impl FnOnce(&mut dyn FnMut(&str)) -> Result<(), Failure>,
+    make: impl FnOnce(&mut dyn FnMut(&[u8])) -> Result<(), Failure>,
 ) -> Result<io::Result<()>, Failure> {
     let (mut out, mut outcome) = (io::BufWriter::new(out), Ok(()));
-    make(&mut |text| {
+    make(&mut |bytes| {
         if outcome.is_ok() {
-            outcome = out.write_all(text.as_bytes());
+            outcome = out.write_all(bytes);
         }
     })?;
     Ok(outcome.and_then(|()| out.flush()))

@@ -1,30 +1,22 @@
 //! `gensched schedule`.
 
-use std::cell::RefCell;
 use std::collections::BTreeSet;
+use std::io::IsTerminal;
 use std::path::Path;
 
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use super::arguments::{ScheduleArguments, Tuning};
+use super::arguments::ScheduleArguments;
 use super::destinations::{Destinations, refuse_to_empty};
 use super::input::Input;
+use super::job::{Done, Job, schedule_kernel};
 use super::messages::{Failure, doubts, tell, warn};
-use super::output;
 use super::progress::with_progress;
 use super::statistics::{Row, Statistics};
-use crate::formats::Listing;
-use crate::pipeline::{Finished, finish_kernel};
-use crate::{Error, Machine, Scheduler};
-
-/// What one input leaves to be reported, in the order of the inputs.
-struct Done {
-    rows: Vec<Row>,
-    warnings: Vec<String>,
-    /// The result, if it is for standard output.
-    text: String,
-}
+use super::{output, program};
+use crate::pipeline::render;
+use crate::{Machine, Options};
 
 pub fn run(arguments: &ScheduleArguments) -> Result<(), Failure> {
     let (machine, descriptions) = arguments.reading.machine()?;
@@ -50,9 +42,11 @@ pub fn run(arguments: &ScheduleArguments) -> Result<(), Failure> {
 
     let (mut statistics, mut warnings, mut failures) =
         (Statistics::default(), BTreeSet::new(), Vec::new());
+    let mut table = Vec::new();
     for outcome in outcomes {
-        match outcome.and_then(|done| output::print(&done.text).map(|()| done)) {
+        match outcome.and_then(|done| output::write(None, &done.bytes).map(|()| done)) {
             Ok(done) => {
+                table.extend(done.rows.iter().filter(|_| done.is_program).map(Row::summary));
                 done.rows.into_iter().for_each(|row| statistics.push(row));
                 warnings.extend(done.warnings);
             }
@@ -71,9 +65,10 @@ pub fn run(arguments: &ScheduleArguments) -> Result<(), Failure> {
     if let Some(path) = stats.filter(|_| failures.len() < destinations.len()) {
         let json =
             serde_json::to_string_pretty(&statistics).map_err(|error| Failure::at(path, error))?;
-        failures.extend(output::write(Some(path), &(json + "\n")).err().map(|failure| failure.0));
+        failures.extend(output::write(Some(path), json + "\n").err().map(|failure| failure.0));
     }
     if !arguments.quiet && statistics.totals.instructions > 0 && !output::pipe_was_closed() {
+        table.iter().for_each(|row| tell(row));
         tell(&statistics.summary(arguments.tuning.choice.is_all()));
     }
     if failures.is_empty() { Ok(()) } else { Err(Failure(failures.join("\n"))) }
@@ -86,60 +81,68 @@ fn schedule_file(
     arguments: &ScheduleArguments,
     bar: &ProgressBar,
 ) -> Result<Done, Failure> {
-    let input = Input::read(path)?;
-    refuse_to_empty(&input, destination)?;
-    let listing = input.parse(input.format(&arguments.reading, machine), machine)?;
+    let input = &Input::read(path)?;
+    refuse_to_empty(input, destination)?;
+    let job = Job { input, machine, arguments, bar };
+    let mut done = match input.program(machine)? {
+        Some(_)
+            if destination.is_none()
+                && (arguments.inputs.len() > 1 || std::io::stdout().is_terminal()) =>
+        {
+            return Err(Failure::at(
+                input.label,
+                "a program binary needs a file to be written to; pass -o",
+            ));
+        }
+        Some(program) => program::schedule(job, &program).map_err(|error| input.failure(&error))?,
+        None => schedule_text(job)?,
+    };
+    if destination.is_some() {
+        output::write(destination, std::mem::take(&mut done.bytes))?;
+    }
+    Ok(done)
+}
+
+fn schedule_text(job @ Job { input, machine, arguments, bar }: Job<'_>) -> Result<Done, Failure> {
+    let format = input.format(&arguments.reading, machine);
+    let listing = input.parse(format, machine)?;
     bar.inc_length(listing.kernels.len().saturating_sub(1) as u64);
     let firsts = listing.first_block_numbers();
-    let each = (0..listing.kernels.len())
-        .into_par_iter()
-        .map(|kernel| schedule_kernel(&listing, kernel, &arguments.tuning, firsts[kernel]));
-    let results: Vec<_> = each.inspect(|_| bar.inc(1)).collect();
-    let results = results
-        .into_iter()
-        .collect::<Result<Vec<_>, _>>()
-        .map_err(|error| input.failure(&error))?;
+    let schedule_all = |renames: bool| {
+        let each = listing.kernels.par_iter().enumerate().map(|(kernel, listed)| {
+            schedule_kernel(
+                &listing,
+                kernel,
+                &Options { renames, ..job.options(&listed.machine, firsts[kernel])? },
+            )
+        });
+        let results: Vec<_> = each.inspect(|_| bar.inc(1)).collect();
+        let results = results
+            .into_iter()
+            .collect::<Result<Vec<_>, _>>()
+            .map_err(|error| input.failure(&error))?;
+        Ok((render(&listing, &results), results))
+    };
+    let mut warnings = arguments.tuning.warnings(input.label, &[&listing], arguments.rename);
+    let (mut text, mut results) = schedule_all(arguments.rename)?;
+    // The checker has seen the new registers, but not how they were spelled.
+    if results.iter().any(|it| !it.names.is_empty())
+        && let Err(error) = format.parse(&text, machine).and_then(|new| listing.verify(&new))
+    {
+        warnings.push(format!(
+            "{}: it keeps its registers, as the renamed text fails the check: {error}",
+            input.label.display()
+        ));
+        (text, results) = schedule_all(false)?;
+    }
+    warnings.extend(
+        listing.warnings.iter().map(|it| it.to_string()).chain(doubts(input.label, &listing)),
+    );
+    let label = input.label.display().to_string();
     let rows = listing
         .kernels
         .iter()
         .zip(&results)
-        .map(|(listed, result)| Row::new(input.label, listed, result));
-    let mut text = listing.render(|kernel| results[kernel].outcome());
-    if destination.is_some() {
-        output::write(destination, &std::mem::take(&mut text))?;
-    }
-    let mut warnings = arguments.tuning.warnings(input.label, &listing);
-    warnings.extend(
-        listing.warnings.iter().map(|it| it.to_string()).chain(doubts(input.label, &listing)),
-    );
-    Ok(Done { rows: rows.collect(), warnings, text })
-}
-
-thread_local! {
-    /// One for each machine met so far, so that its memory serves many kernels.
-    static SCHEDULERS: RefCell<Vec<(Machine, Scheduler)>> = const { RefCell::new(Vec::new()) };
-}
-
-/// Frees this thread's.
-pub fn forget_schedulers() {
-    SCHEDULERS.take();
-}
-
-/// `first_block` is the number in the file of the kernel's first block.
-pub fn schedule_kernel(
-    listing: &Listing<'_>,
-    kernel: usize,
-    tuning: &Tuning,
-    first_block: usize,
-) -> Result<Finished, Error> {
-    let machine = &listing.kernels[kernel].machine;
-    let options = tuning.options(machine, first_block)?;
-    SCHEDULERS.with_borrow_mut(|schedulers| {
-        let known =
-            schedulers.iter().position(|(known, _)| known == machine).unwrap_or_else(|| {
-                schedulers.push((machine.clone(), Scheduler::new(machine)));
-                schedulers.len() - 1
-            });
-        finish_kernel(listing, kernel, &mut schedulers[known].1, &options)
-    })
+        .map(|(listed, result)| Row::new(&label, listed, result));
+    Ok(Done { rows: rows.collect(), warnings, bytes: text.into_bytes(), is_program: false })
 }

@@ -1,7 +1,6 @@
 //! The figures behind `--stats`.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::time::Duration;
 
 use serde::Serialize;
@@ -100,7 +99,7 @@ pub struct Row {
 
 impl Row {
     pub fn new(
-        file: &Path,
+        file: &str,
         listed: &ListedKernel<'_>,
         finished @ Finished { schedule: result, time, .. }: &Finished,
     ) -> Self {
@@ -119,7 +118,7 @@ impl Row {
             )
         });
         Self {
-            file: file.display().to_string(),
+            file: file.into(),
             kernel: listed.name.into(),
             machine: listed.machine.name().into(),
             registers: result.registers(),
@@ -135,6 +134,16 @@ impl Row {
             },
             needs_larger_mode: result.needs_larger_mode,
         }
+    }
+
+    pub fn summary(&self) -> String {
+        let Totals { instructions, cycles_before, cycles_after, .. } = self.totals;
+        format!(
+            "{}: {:<24} {:<7} {instructions:>6} instructions, {cycles_before:>7} -> {cycles_after:>7} modelled cycles",
+            self.file.escape_debug(),
+            self.kernel.escape_debug().to_string(),
+            self.machine
+        )
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use sched_desc::tables::{Access, Barrier, Opcode, Tables};
+use sched_desc::tables::{Access, Barrier, Opcode, Tables, Trait};
 
-use crate::ir::{Instruction, Place};
+use crate::ir::{Instruction, Masking, Place};
 use crate::machine::AnyOpcode;
 
 /// One access to one place.
@@ -16,14 +16,16 @@ pub struct Effect {
     /// A write that surely replaces all of `place`, in the lanes that run. Any other may leave old
     /// bytes: it is predicated, or `place` is only an upper bound.
     pub is_sure: bool,
-    /// Only the lanes that run take part, each with bytes of its own. Where that is not known, a
-    /// write counts as masked and a read does not.
-    pub is_masked: bool,
+    pub masking: Masking,
+    /// As in [`Operand`](crate::ir::Operand). An effect that no operand names is fixed.
+    pub is_fixed: bool,
+    pub is_assumed: bool,
     /// Happens after the delay slot.
     pub is_late: bool,
     /// Its position among the listed sources, where a bypass asks for it.
     pub source: u8,
-    /// Its position among all listed operands, by which a listing finds it in the text.
+    /// Its position among all listed operands, by which a listing finds it in the text. Those
+    /// that share a name have the first one's.
     pub operand: u16,
 }
 
@@ -35,6 +37,38 @@ impl Effect {
     #[inline(always)]
     pub fn writes(&self) -> bool {
         self.access >= Access::Write
+    }
+
+    /// The numbers of those that it touches.
+    #[inline]
+    pub fn registers(&self, tables: &Tables) -> Range<u32> {
+        let size = tables.files[usize::from(self.place.file)].bytes;
+        self.place.start / size..self.place.end.div_ceil(size)
+    }
+
+    /// It may be moved only by a multiple of so many registers.
+    #[inline]
+    pub fn alignment(&self, tables: &Tables) -> u32 {
+        let count = if self.is_assumed { 1 } else { self.registers(tables).len() as u32 };
+        count.next_power_of_two().min(tables.renaming.alignment)
+    }
+
+    /// Never [`Masking::Unstated`].
+    #[inline]
+    pub fn masking_in(&self, instruction: &Instruction<AnyOpcode>) -> Masking {
+        let Instruction { first_lane, width, element_bytes, is_unmasked, .. } = *instruction;
+        match self.masking {
+            // It may only read other lanes, and still write under the mask.
+            Masking::Unstated if is_unmasked && !self.writes() => Masking::Unmasked,
+            Masking::Unstated if is_unmasked && width > 1 => Masking::Unknown,
+            Masking::Unstated => Masking::inferred(
+                &self.place,
+                first_lane.into(),
+                width.into(),
+                element_bytes.into(),
+            ),
+            masking => masking,
+        }
     }
 }
 
@@ -66,6 +100,12 @@ impl Lowered {
     pub fn opcode<'m>(&self, tables: &'m Tables) -> &'m Opcode {
         &tables.opcodes[usize::from(self.instruction.opcode.index)]
     }
+
+    /// No code runs after it.
+    pub fn ends_thread(&self, tables: &Tables) -> bool {
+        Some(self.instruction.opcode.index) == tables.assembly.end_of_thread
+            && !self.instruction.predicated
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -73,6 +113,8 @@ pub struct LoweredBlock<'a> {
     /// One for each of the caller's instructions.
     pub instructions: &'a [Lowered],
     pub dispatch_width: u16,
+    /// Whether bank conflicts cost cycles even on a machine without a scoreboard.
+    pub counts_banks: bool,
     pub(super) effects: &'a [Effect],
 }
 
@@ -87,6 +129,10 @@ impl<'a> LoweredBlock<'a> {
     #[inline(always)]
     pub fn effects_at(&self, index: usize) -> &'a [Effect] {
         self.effects_of(&self.instructions[index])
+    }
+
+    pub fn part(&self, indices: Range<usize>) -> Self {
+        Self { instructions: &self.instructions[indices], ..*self }
     }
 
     /// A bit for each adjacency rule that instruction `index` would break as the second.
@@ -113,6 +159,36 @@ impl<'a> LoweredBlock<'a> {
     pub fn follows_across_label(&self, tables: &Tables, index: usize) -> u8 {
         let is_filler = tables.filler == Some(self.instructions[index].instruction.opcode.index);
         if is_filler { 0 } else { self.follows(tables, index) }
+    }
+
+    /// Whether instruction `index` may use registers that its effects do not show: it is a full
+    /// barrier for no known reason, or control leaves there for a place that is no block.
+    pub fn is_opaque(&self, tables: &Tables, index: usize) -> bool {
+        let (lowered, later) = (&self.instructions[index], self.instructions.len() - index - 1);
+        let (opcode, number) = (lowered.opcode(tables), lowered.instruction.opcode.index);
+        let is_explained = || match opcode.is(Trait::Branch) {
+            true => later <= usize::from(opcode.is(Trait::DelaySlot)),
+            false => {
+                opcode.is(Trait::Message)
+                    || tables.filler == Some(number)
+                    || tables.renaming.described.contains(&number)
+            }
+        };
+        let transfers = opcode.is(Trait::Branch) || opcode.is(Trait::Call);
+        lowered.instruction.is_opaque
+            || ((opcode.barrier == Barrier::Full || transfers) && !is_explained())
+    }
+
+    /// Whether other lanes may run after instruction `index` than before it.
+    pub fn changes_mask(&self, tables: &Tables, index: usize) -> bool {
+        let is_mask =
+            |it: &Effect| it.writes() && tables.renaming.mask_files >> it.place.file & 1 != 0;
+        self.instructions[index].barrier == Barrier::Full
+            && self.effects_at(index).iter().any(is_mask)
+    }
+
+    pub fn ends_thread(&self, tables: &Tables) -> bool {
+        self.instructions.iter().any(|it| it.ends_thread(tables))
     }
 
     pub fn effect_count(&self) -> usize {

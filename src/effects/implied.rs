@@ -3,7 +3,7 @@
 use sched_desc::tables::{Access, Barrier, File, Opcode, Span, Tables, Trait};
 
 use super::effect::{Effect, Lowered};
-use crate::ir::{Instruction, Place};
+use crate::ir::{Instruction, Masking, Place};
 use crate::machine::AnyOpcode;
 
 fn is_null(file: &File, place: &Place) -> bool {
@@ -76,7 +76,12 @@ impl Implied<'_> {
         if effect.access == Access::Read {
             if place.is_virtual && opcode.is(Trait::ReadsWholeSources) {
                 let place = place.whole_value();
-                self.push(Effect { place, access: Access::MayRead, is_masked: false, ..effect });
+                self.push(Effect {
+                    place,
+                    access: Access::MayRead,
+                    masking: Masking::Unknown,
+                    ..effect
+                });
             }
             if opcode.is(Trait::ClobbersSources)
                 && self.tables.files[usize::from(place.file)].plain_bytes != 0
@@ -125,7 +130,8 @@ impl Implied<'_> {
             self.effects.push(Effect {
                 place,
                 is_sure: false,
-                is_masked: effect.writes(),
+                masking: Masking::Unknown,
+                is_fixed: true,
                 ..effect
             });
         }
@@ -160,8 +166,17 @@ impl Implied<'_> {
 }
 
 fn unnamed(place: Place, access: Access) -> Effect {
-    let (is_masked, operand) = (access >= Access::Write, Effect::HIDDEN);
-    Effect { place, access, is_sure: false, is_masked, is_late: false, source: u8::MAX, operand }
+    Effect {
+        place,
+        access,
+        is_sure: false,
+        masking: Masking::Unknown,
+        is_fixed: true,
+        is_assumed: false,
+        is_late: false,
+        source: u8::MAX,
+        operand: Effect::HIDDEN,
+    }
 }
 
 fn granules(space: &File, file: u8, bytes: std::ops::Range<u32>) -> Place {

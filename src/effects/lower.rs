@@ -6,7 +6,7 @@ use super::effect::{Effect, Lowered, LoweredBlock, Role};
 use super::implied;
 use super::validate::{supported, validate};
 use crate::error::Error;
-use crate::ir::{Block, Blocks, Instruction, Instructions, Masking, Operand, Pipe, Place};
+use crate::ir::{Block, Blocks, Instruction, Instructions, Masking, Moves, Operand, Pipe, Place};
 use crate::limits;
 use crate::machine::{AnyOpcode, Machine};
 use crate::scratch::{LARGEST_RESERVATION, Reserve};
@@ -27,6 +27,8 @@ pub struct Effects {
     instructions: Vec<Lowered>,
     blocks: Vec<Extent>,
     has_values: bool,
+    /// As in [`LoweredBlock`].
+    pub counts_banks: bool,
     /// The listed writes of the current instruction, held back to go after its reads.
     results: Vec<Effect>,
 }
@@ -71,11 +73,60 @@ impl Effects {
         }
     }
 
+    /// Adds a block with the instructions of `block`. `derive` adds what becomes of one's effects.
+    pub fn push_derived(
+        &mut self,
+        block: &LoweredBlock<'_>,
+        mut derive: impl FnMut(usize, &mut Lowered, &mut Vec<Effect>),
+    ) {
+        let first = self.instructions.len();
+        for (index, mut lowered) in block.instructions.iter().cloned().enumerate() {
+            let start = self.effects.len();
+            derive(index, &mut lowered, &mut self.effects);
+            let effects = start as u32..self.effects.len() as u32;
+            self.instructions.push(Lowered { effects, ..lowered });
+        }
+        let (instructions, dispatch_width) = (first..self.instructions.len(), block.dispatch_width);
+        self.blocks.push(Extent { instructions, dispatch_width });
+        self.counts_banks = block.counts_banks;
+    }
+
+    /// Adds `block` with its new registers.
+    pub fn push_moved(&mut self, block: &LoweredBlock<'_>, moves: &Moves) {
+        self.push_derived(block, |index, _, effects| {
+            let own = moves.of(index);
+            let moved =
+                |it: &Effect| Effect { place: Moves::apply(own, it.operand, it.place), ..*it };
+            effects.extend(block.effects_at(index).iter().map(moved));
+        });
+    }
+
+    /// With the new registers of each block.
+    pub fn moved(&self, moves: &[Moves]) -> Self {
+        let mut moved = Self::default();
+        self.blocks().zip(moves).for_each(|(block, moves)| moved.push_moved(&block, moves));
+        moved
+    }
+
+    /// The general registers of the smallest mode that holds all that are named.
+    pub fn registers_of_mode(&self, tables: &Tables) -> u32 {
+        let sizes = tables.modes.iter().filter_map(|mode| mode.registers[0]);
+        let highest = self.highest_register(tables);
+        sizes.into_iter().find(|&size| highest < size).unwrap_or(tables.files[0].allocatable)
+    }
+
+    /// Only where an operand starts is sure, as its length may be an upper bound.
+    pub fn highest_register(&self, tables: &Tables) -> u32 {
+        let named = self.effects.iter().filter(|it| it.place.file == 0 && !it.place.is_virtual);
+        named.map(|it| it.place.start).max().unwrap_or(0) / tables.files[0].bytes
+    }
+
     pub fn block(&self, index: usize) -> LoweredBlock<'_> {
         let Extent { instructions, dispatch_width } = &self.blocks[index];
         LoweredBlock {
             instructions: &self.instructions[instructions.clone()],
             dispatch_width: *dispatch_width,
+            counts_banks: self.counts_banks,
             effects: &self.effects,
         }
     }
@@ -89,7 +140,7 @@ impl Effects {
         self.has_values
     }
 
-    fn clear(&mut self, instructions: usize) {
+    pub fn clear(&mut self, instructions: usize) {
         self.effects.clear();
         self.effects.make_room((instructions * TYPICAL_EFFECTS).min(LARGEST_RESERVATION));
         self.instructions.clear();
@@ -97,7 +148,7 @@ impl Effects {
         self.results.clear();
         self.results.make_room(TYPICAL_EFFECTS);
         self.blocks.clear();
-        self.has_values = false;
+        (self.has_values, self.counts_banks) = (false, false);
     }
 
     #[inline(never)]
@@ -112,8 +163,10 @@ impl Effects {
         for index in 0..count {
             let (instruction, first_effect) =
                 (block.instruction(index).erase(), self.effects.len());
+            let mut name = 0;
             for (position, operand) in block.operands(index).enumerate() {
-                self.list(operand, position, has_mask);
+                name = if operand.shares_name { name } else { position as u16 };
+                self.list(operand, name, has_mask);
             }
             self.finish_instruction(tables, instruction, first_effect, index, &mut files)
                 .map_err(|cause| Error::at_instruction(index, cause))?;
@@ -128,33 +181,20 @@ impl Effects {
     }
 
     #[inline(always)]
-    fn list(
-        &mut self,
-        Operand { place, access, partial, masking }: Operand,
-        position: usize,
-        has_mask: bool,
-    ) {
-        let operand = position as u16;
+    fn list(&mut self, listed: Operand, operand: u16, has_mask: bool) {
+        let Operand { place, access, partial, masking, is_fixed, is_assumed, .. } = listed;
         let effect = Effect {
             place,
             access,
-            is_sure: false,
-            is_masked: false,
+            is_sure: (access == Access::Write) & !partial,
+            masking: if has_mask { masking } else { Masking::Unmasked },
+            is_fixed,
+            is_assumed,
             is_late: false,
             source: 0,
             operand,
         };
-        if effect.writes() {
-            let is_masked = has_mask & (masking != Masking::Unmasked);
-            self.results.push(Effect {
-                is_sure: (access == Access::Write) & !partial,
-                is_masked,
-                ..effect
-            });
-        } else {
-            self.effects
-                .push(Effect { is_masked: has_mask & (masking == Masking::ByLane), ..effect });
-        }
+        if effect.writes() { self.results.push(effect) } else { self.effects.push(effect) }
     }
 
     /// Its listed reads start at `first`, and its listed writes are the results.
@@ -314,7 +354,8 @@ pub fn touched_bytes<'m>(
     let block = effects.lower_block(tables, block)?;
     let bytes_of = |lowered: &Lowered| {
         let mut bytes = Vec::new();
-        for &Effect { place, access, is_sure, is_masked, .. } in block.effects_of(lowered) {
+        for effect @ &Effect { place, access, is_sure, .. } in block.effects_of(lowered) {
+            let is_masked = effect.masking_in(&lowered.instruction) != Masking::Unmasked;
             let (file, is_written) =
                 (&tables.files[usize::from(place.file)].name, access >= Access::Write);
             place.for_each_cell(0, |offset, _| {

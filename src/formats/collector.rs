@@ -29,6 +29,7 @@ impl<'t> Collector<'t> {
             cuts: Vec::new(),
             warnings: Vec::new(),
             lacking: Vec::new(),
+            counts_bytes: false,
             held: None,
             header_end: 0,
             annotated: false,
@@ -78,6 +79,7 @@ impl<'t> Collector<'t> {
             values,
             fixtures,
             start,
+            registers: None,
             given,
             fixed_text,
         });
@@ -91,7 +93,7 @@ impl<'t> Collector<'t> {
             return Err(self.error(name, "a block must follow a `kernel NAME simd WIDTH` line"));
         };
         kernel.kernel.push(Block::new().with_dispatch_width(dispatch_width), []);
-        kernel.exits.push(Exit { diverges: dispatch_width > 1, ..Exit::default() });
+        kernel.exits.push(Exit::plain(dispatch_width));
         kernel.blocks.push(ListedBlock { name, ..ListedBlock::default() });
         Ok(())
     }
@@ -114,9 +116,11 @@ impl<'t> Collector<'t> {
     #[inline]
     pub fn operand(&mut self, machine: &Machine, operand: Operand, at: &str) -> Result<(), Error> {
         validate(machine.tables(), &operand.place).map_err(|cause| self.error(at, cause))?;
-        self.operands.push(operand);
         let text = self.range(at);
-        self.operand_texts.push(text.start as u32..text.end as u32);
+        let text = text.start as u32..text.end as u32;
+        self.operands
+            .push(Operand { shares_name: self.operand_texts.last() == Some(&text), ..operand });
+        self.operand_texts.push(text);
         if self.operands.len() > limits::INSTRUCTION_OPERANDS {
             return Err(self.error(
                 at,

@@ -1,19 +1,17 @@
-//! Recovers the order that one listing gives another's instructions, and has it checked.
-
-use std::collections::VecDeque;
-
-use rustc_hash::FxHashMap;
+//! Verifies one listing against another: its fixtures, its instructions and its waits.
 
 use super::fixtures::Speller;
 use super::listing::Listing;
+use super::pair::Pair;
 use crate::analysis::Program;
-use crate::check::{Missing, Rigour, check_followed, check_lines, check_seams};
-use crate::effects::{Effects, LoweredBlock, Role};
-use crate::error::{Error, quoted};
-use crate::ir::{Blocks, Site, Step, WaitedStep};
+use crate::check::{Missing, Rigour, check_lines, check_seams};
+use crate::effects::Effects;
+use crate::error::Error;
+use crate::ir::{Site, Step, WaitedStep};
 
 impl Listing<'_> {
-    /// Confirms that `after` is a legal reordering. Positions in the error are in `after`.
+    /// Confirms that `after` is a legal reordering, with these registers or others.
+    /// Positions in the error are in `after`.
     pub fn verify(&self, after: &Listing<'_>) -> Result<(), Error> {
         if self.kernels.len() != after.kernels.len() {
             let (old, new) = (self.kernels.len(), after.kernels.len());
@@ -31,11 +29,9 @@ impl Listing<'_> {
             if after.style.is_contiguous {
                 check_seams(tables, &new).map_err(|error| after.locate(index, error))?;
             }
-            let blocks = old.blocks().zip(new.blocks()).enumerate();
-            let orders = blocks.map(|(block, blocks)| {
-                self.verify_block(after, index, block, blocks.into(), &spellers)
-            });
-            self.verify_waits(after, index, &old, &orders.collect::<Result<Vec<_>, _>>()?)?;
+            let pair = Pair { before: self, after, kernel: index, effects: [&old, &new], spellers };
+            let (orders, moved) = pair.verify()?;
+            self.verify_waits(after, index, &moved, &orders)?;
         }
         Ok(())
     }
@@ -106,82 +102,5 @@ impl Listing<'_> {
         };
         let missing = self.first_missing(kernel, effects, &lines, Rigour::Required)?;
         missing.map_or(Ok(()), |it| Err(after.missing_wait(kernel, &it, locate)))
-    }
-
-    /// What makes two lines the same instruction.
-    fn identity(&self, kernel: usize, block: usize, index: usize, speller: &Speller<'_>) -> String {
-        let mut identity = String::new();
-        let code = self.kernels[kernel].blocks[block].lines[index].code();
-        self.for_each_kept(&self.cuts, code, |piece| speller.spell(piece, &mut identity));
-        identity
-    }
-
-    fn verify_block(
-        &self,
-        after: &Listing<'_>,
-        kernel: usize,
-        block: usize,
-        [old, new]: [LoweredBlock<'_>; 2],
-        spellers: &[Speller<'_>; 2],
-    ) -> Result<Vec<Step>, Error> {
-        let mut unclaimed: FxHashMap<String, VecDeque<usize>> = FxHashMap::default();
-        for (index, _) in
-            old.instructions.iter().enumerate().filter(|(_, it)| it.role != Role::SpareFiller)
-        {
-            unclaimed
-                .entry(self.identity(kernel, block, index, &spellers[0]))
-                .or_default()
-                .push_back(index);
-        }
-        let mut order = Vec::new();
-        for (index, lowered) in new.instructions.iter().enumerate() {
-            if lowered.role == Role::SpareFiller {
-                order.push(Step::Filler);
-                continue;
-            }
-            let original = unclaimed
-                .get_mut(&after.identity(kernel, block, index, &spellers[1]))
-                .and_then(VecDeque::pop_front);
-            order.push(Step::Instruction(original.ok_or_else(|| {
-                let cause = format!(
-                    "{} is not in the original block",
-                    quoted(after.code(kernel, block, index))
-                );
-                after.error_at(kernel, block, index, cause)
-            })?));
-        }
-        let moved = (0..order.len())
-            .find(|&at| order[at] != Step::Instruction(at) && order[at] != Step::Filler);
-        if let Some(index) =
-            moved.filter(|_| after.annotated && after.kernels[kernel].given.is_none())
-        {
-            let cause =
-                "instructions have moved, so the scoreboard annotations that remain are stale";
-            return Err(after.error_at(kernel, block, index, cause.into()));
-        }
-        let listed = &self.kernels[kernel];
-        let is_followed = !self.ends_kernel(kernel, block);
-        check_followed(&listed.machine, listed.kernel.block(block), &order, is_followed).map_err(
-            |error| {
-                let Some((moved, cause)) = self.restate(kernel, block, &error) else {
-                    return error;
-                };
-                match order.iter().position(|step| *step == Step::Instruction(moved)) {
-                    Some(index) => after.error_at(kernel, block, index, cause),
-                    None => {
-                        let cause = format!(
-                            "block {}: {cause}",
-                            quoted(self.kernels[kernel].blocks[block].name)
-                        );
-                        if order.is_empty() {
-                            Error::general(cause)
-                        } else {
-                            after.error_at(kernel, block, 0, cause)
-                        }
-                    }
-                }
-            },
-        )?;
-        Ok(order)
     }
 }

@@ -60,6 +60,11 @@ impl Gatherer {
             .for_each(|marks| marks.is_fixed = true);
     }
 
+    /// So do all the kernel's instructions so far.
+    pub fn fix_all(&mut self) {
+        self.given.marks.iter_mut().flatten().for_each(|marks| marks.is_fixed = true);
+    }
+
     /// The kernel must have its edges. An instruction with a wait that nothing explains is pinned.
     pub fn finish(mut self, listed: &mut ListedKernel<'_>) -> Result<Option<Missing>, Error> {
         self.label();

@@ -1,6 +1,7 @@
 //! Reads kernel text (`.sched`).
 
 use rustc_hash::FxHashMap;
+use sched_desc::tables::Access;
 
 use super::collector::Collector;
 use super::format::Format;
@@ -20,6 +21,7 @@ pub static KERNEL_TEXT: Format = Format {
         comment: "//",
         is_directive: |_| false,
         is_contiguous: false,
+        shows_all_flow: true,
         source_markers: &[],
         repeated_marker: |line| line,
         labels_are_addresses: false,
@@ -219,7 +221,7 @@ impl<'t> Reader<'_, 't> {
         let mut instruction =
             Instruction::new(opcode, self.number(width, "a width", 1, limits::WIDTH)? as u16);
         for result in results.iter().flat_map(|all| all.split(',')).map(str::trim) {
-            self.out.operand(machine, Operand::write(self.place(machine, result)?), result)?;
+            self.operand(machine, Access::Write, result)?;
         }
 
         let (rest, attributes) = rest.split_at(rest.find('@').unwrap_or(rest.len()));
@@ -229,11 +231,11 @@ impl<'t> Reader<'_, 't> {
         let sources = split.map_or(rest, |(sources, _)| sources).trim();
         for source in sources.split(',').map(str::trim).filter(|_| !sources.is_empty()) {
             if source.starts_with(['%', 'r']) || !is_immediate(source) {
-                self.out.operand(machine, Operand::read(self.place(machine, source)?), source)?;
+                self.operand(machine, Access::Read, source)?;
             }
         }
         if let Some(flag) = split.map(|(_, predicate)| predicate["if".len()..].trim()) {
-            self.out.operand(machine, Operand::read(self.place(machine, flag)?), flag)?;
+            self.operand(machine, Access::Read, flag)?;
             instruction = instruction.predicated();
         }
         for attribute in attributes.split_whitespace() {
@@ -257,6 +259,7 @@ impl<'t> Reader<'_, 't> {
             Some(("bytes", bytes)) => {
                 instruction.with_element_bytes(self.number(bytes, "a size", 1, 255)? as u8)
             }
+            Some(("lanes", "all")) => instruction.unmasked(),
             Some((key, value)) if !key.is_empty() && !value.is_empty() => instruction,
             _ => {
                 return Err(self
@@ -266,16 +269,21 @@ impl<'t> Reader<'_, 't> {
         })
     }
 
-    fn place(&self, machine: &Machine, text: &str) -> Result<Place, Error> {
+    fn operand(&mut self, machine: &Machine, access: Access, text: &str) -> Result<(), Error> {
         let (name, range) = text.split_at(text.find('[').unwrap_or(text.len()));
         let whole = match name.starts_with('%') {
             true => self.values.get(name).copied(),
             false => machine.tables().register(name).map(Place::of_span),
         };
         let whole = whole.ok_or_else(|| self.out.error(text, self.why_unknown(machine, name)))?;
-        if range.is_empty() {
-            return Ok(whole);
-        }
+        let place = if range.is_empty() { whole } else { self.part(whole, range)? };
+        // A new name keeps the range, so the old one must be that of the first register alone.
+        let size = machine.tables().files[usize::from(whole.file)].bytes;
+        let is_fixed = whole.end - whole.start != size || place.start >= whole.end;
+        self.out.operand(machine, Operand { is_fixed, ..Operand::new(place, access) }, text)
+    }
+
+    fn part(&self, whole: Place, range: &str) -> Result<Place, Error> {
         let malformed = || self.out.error(range, "expected [START:END] or [START:END:STEP:SIZE]");
         let mut fields = range[1..].strip_suffix(']').ok_or_else(malformed)?.split(':');
         let mut next = |what, least, most| {

@@ -19,6 +19,8 @@ pub struct Style {
     pub is_directive: fn(&str) -> bool,
     /// Whether each block is directly followed by the next, with no other code or data between.
     pub is_contiguous: bool,
+    /// Whether the blocks and their exits are all the code that may run.
+    pub shows_all_flow: bool,
     /// How the lines start that name the source of all the instructions after them.
     pub source_markers: &'static [&'static str],
     /// What to write where such a line is needed a second time.
@@ -47,6 +49,8 @@ pub struct Listing<'t> {
     pub warnings: Vec<&'static str>,
     /// The first wait that the text lacks, in each kernel that has some but not all.
     pub lacking: Vec<Error>,
+    /// Whether some code works out an address in the code, or jumps by a distance in a register.
+    pub(super) counts_bytes: bool,
     /// Why nothing in the file may move.
     pub held: Option<Error>,
     /// Where the output has its warnings.
@@ -67,6 +71,8 @@ pub struct ListedKernel<'t> {
     pub(super) fixtures: Vec<(usize, &'t str)>,
     /// Where its first statement starts.
     pub(super) start: usize,
+    /// The general registers that it is run with, if the text says so.
+    pub(super) registers: Option<u32>,
     /// If its waits are ours to write.
     pub(crate) given: Option<Given>,
     /// The text of the lines that keep their waits. Sorted.
@@ -123,6 +129,14 @@ impl<'t> Listing<'t> {
             && listed.kernel.blocks[block].1.is_empty()
             && !escapes
             && !returns
+    }
+
+    pub(crate) fn block_count(&self) -> usize {
+        self.kernels.iter().map(|kernel| kernel.blocks.len()).sum()
+    }
+
+    pub(crate) fn counts_bytes(&self) -> bool {
+        self.counts_bytes
     }
 
     /// For each kernel, how many blocks the file has before it.

@@ -10,10 +10,14 @@ mod intel;
 mod jumps;
 mod kernel_text;
 mod listing;
+mod names;
+mod pair;
 mod registry;
 mod rewrite;
 mod sparc;
 mod writer;
+#[cfg(feature = "cli")]
+pub mod zebin;
 
 pub use format::Format;
 pub use intel::INTEL;
@@ -21,4 +25,4 @@ pub use kernel_text::KERNEL_TEXT;
 pub use listing::{ListedKernel, Listing};
 pub use registry::{FORMATS, format_of_path, format_of_text};
 pub use sparc::SPARC;
-pub use writer::Outcome;
+pub use writer::{NewName, Outcome};

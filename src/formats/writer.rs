@@ -15,6 +15,9 @@ pub enum Outcome<'a> {
     Lines(&'a [Vec<WaitedStep>]),
 }
 
+/// The text of a register's name, and what takes its place.
+pub type NewName = (Range<usize>, String);
+
 impl Listing<'_> {
     /// The cuts that apply: an unchanged kernel keeps its waits, and so do fixed lines.
     fn cuts_for<'o>(&self, outcome_of: impl Fn(usize) -> Outcome<'o>) -> Vec<Range<usize>> {
@@ -40,13 +43,22 @@ impl Listing<'_> {
     }
 
     pub fn render<'o>(&self, outcome_of: impl Fn(usize) -> Outcome<'o>) -> String {
+        self.render_renamed(outcome_of, &[])
+    }
+
+    /// `names` are in the order of the text.
+    pub(crate) fn render_renamed<'o>(
+        &self,
+        outcome_of: impl Fn(usize) -> Outcome<'o>,
+        names: &[&NewName],
+    ) -> String {
         let is_crlf = self.text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
         let out = String::with_capacity(self.text.len() + 256);
         let newline = if is_crlf { "\r\n" } else { "\n" };
         let markers =
             self.style.source_markers.iter().map(|start| Markers::of(self.text, start)).collect();
         let cuts = self.cuts_for(&outcome_of);
-        let mut writer = Writer { listing: self, cuts, out, newline, copied_to: 0, markers };
+        let mut writer = Writer { listing: self, cuts, names, out, newline, copied_to: 0, markers };
         let mut copied = self.header_end;
         writer.copy(0..copied);
         for warning in self.warnings.iter().filter(|warning| !self.text.contains(**warning)) {
@@ -107,6 +119,7 @@ impl<'t> Markers<'t> {
 struct Writer<'a, 't> {
     listing: &'a Listing<'t>,
     cuts: Vec<Range<usize>>,
+    names: &'a [&'a NewName],
     out: String,
     newline: &'static str,
     /// Where the text that was copied last ends.
@@ -123,10 +136,18 @@ impl Writer<'_, '_> {
         self.append(range);
     }
 
-    fn append(&mut self, range: Range<usize>) {
+    fn append(&mut self, mut range: Range<usize>) {
         for markers in &mut self.markers {
             let last = markers.last_before(range.end).filter(|it| it.0 >= range.start);
             markers.current = last.map_or(markers.current, |it| it.1);
+        }
+        let later = &self.names[self.names.partition_point(|it| it.0.start < range.start)..];
+        for (old, new) in later.iter().take_while(|it| it.0.start < range.end) {
+            self.listing.for_each_kept(&self.cuts, range.start..old.start, |piece| {
+                self.out.push_str(piece)
+            });
+            self.out.push_str(new);
+            range.start = old.end;
         }
         self.listing.for_each_kept(&self.cuts, range, |piece| self.out.push_str(piece));
     }

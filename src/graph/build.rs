@@ -2,6 +2,7 @@
 
 use sched_desc::tables::{Access, Barrier, Opcode, Tables, Trait};
 
+use super::banks::meets_banks;
 use super::delays::{self, EffectEdges, PlainEdges};
 use super::edges::{Graph, SOFT};
 use super::node::{Node, NodeId, TimedNodes};
@@ -67,11 +68,20 @@ impl Builder {
     }
 
     pub fn build(&mut self, tables: &Tables, block: &LoweredBlock<'_>) -> Result<&Graph, Error> {
-        self.build_in_order(tables, block, 0..block.instructions.len())
+        self.build_from(tables, block, 0..block.instructions.len())
     }
 
     /// `order` is a legal order of the block's instructions, to take in place of their own.
     pub fn build_in_order(
+        &mut self,
+        tables: &Tables,
+        block: &LoweredBlock<'_>,
+        order: &[u32],
+    ) -> Result<&Graph, Error> {
+        self.build_from(tables, block, order.iter().map(|&index| index as usize))
+    }
+
+    fn build_from(
         &mut self,
         tables: &Tables,
         block: &LoweredBlock<'_>,
@@ -143,6 +153,8 @@ impl Builder {
         let mut timed = self.timed.get(tables, lowered, block.dispatch_width);
         if let Some(pipe) = lowered.instruction.pipe {
             timed.enter_pipe(tables, pipe, block.effects_of(lowered));
+        } else if block.counts_banks && meets_banks(tables, lowered) {
+            timed.meet_banks(tables, block.effects_of(lowered));
         }
         let drain = if flags & Node::HAS_RESULT != 0 {
             timed.drain.max(timed.latency)

@@ -1,6 +1,6 @@
 //! The dependence graph of one block, and its one builder.
 
-mod banks;
+pub mod banks;
 mod build;
 mod delays;
 mod edges;

@@ -72,20 +72,17 @@ impl Node {
         {
             Some(PipeKind::InOrder) => {
                 self.pipe = Some(pipe);
-                let extra = conflict_cycles(tables, effects);
-                for cycles in [
-                    &mut self.issue,
-                    &mut self.latency,
-                    &mut self.drain,
-                    &mut self.rewrite,
-                    &mut self.source_hold,
-                ] {
-                    *cycles += extra;
-                }
+                self.meet_banks(tables, effects);
             }
             Some(PipeKind::Tokens) => self.rewrite = self.latency,
             Some(PipeKind::Uncounted) | None => {}
         }
+    }
+
+    pub(super) fn meet_banks(&mut self, tables: &Tables, effects: &[Effect]) {
+        let (extra, Self { issue, latency, drain, rewrite, source_hold, .. }) =
+            (conflict_cycles(tables, effects), self);
+        [issue, latency, drain, rewrite, source_hold].into_iter().for_each(|it| *it += extra);
     }
 
     /// A node with no edges, and with only the flags that follow from its opcode.

@@ -18,3 +18,10 @@ pub struct Exit {
     /// Its lanes may part. Those that take one successor then wait there while the others run.
     pub diverges: bool,
 }
+
+impl Exit {
+    /// For a block of which only the successors are known.
+    pub fn plain(dispatch_width: u16) -> Self {
+        Self { diverges: dispatch_width > 1, ..Self::default() }
+    }
+}

@@ -2,6 +2,7 @@
 
 use sched_desc::tables::Access;
 
+use super::lanes::Masking;
 use super::place::Place;
 use super::wait::Pipe;
 use crate::machine::{AnyOpcode, MachineOpcode};
@@ -24,6 +25,11 @@ pub struct Instruction<O> {
     /// It keeps its order with every other instruction of its block that has this.
     pub(crate) keeps_order: bool,
     pub(crate) pipe: Option<Pipe>,
+    /// Control may come or go here unseen, so every register must hold what it held.
+    pub(crate) is_opaque: bool,
+    /// A hazard rests on its sources' registers, so no other value may be put there.
+    pub(crate) reserves_sources: bool,
+    pub(crate) is_unmasked: bool,
 }
 
 impl<O: Copy> Instruction<O> {
@@ -41,6 +47,9 @@ impl<O: Copy> Instruction<O> {
             joined_to_next,
             keeps_order: false,
             pipe: None,
+            is_opaque: false,
+            reserves_sources: false,
+            is_unmasked: false,
         }
     }
 
@@ -53,6 +62,12 @@ impl<O: Copy> Instruction<O> {
     #[must_use]
     pub const fn predicated(self) -> Self {
         Self { predicated: true, ..self }
+    }
+
+    /// It runs whichever lanes are on, or reads other lanes' bytes. Renaming must be told of these.
+    #[must_use]
+    pub const fn unmasked(self) -> Self {
+        Self { is_unmasked: true, ..self }
     }
 
     /// Nothing moves across it.
@@ -101,18 +116,11 @@ impl<O: MachineOpcode> Instruction<O> {
             joined_to_next: self.joined_to_next,
             keeps_order: self.keeps_order,
             pipe: self.pipe,
+            is_opaque: self.is_opaque,
+            reserves_sources: self.reserves_sources,
+            is_unmasked: self.is_unmasked,
         }
     }
-}
-
-/// How an operand stands to the mask of the lanes that run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Masking {
-    Unknown,
-    /// Each lane that runs touches bytes of its own.
-    ByLane,
-    /// All its bytes are touched, whichever lanes run.
-    Unmasked,
 }
 
 /// A place, and what an instruction does to it. Immediates are not operands.
@@ -125,11 +133,26 @@ pub struct Operand {
     /// The place is an upper bound: some of it may keep its old bytes.
     pub(crate) partial: bool,
     pub(crate) masking: Masking,
+    /// It has the text of the operand before it, so both are renamed together.
+    pub(crate) shares_name: bool,
+    /// No text names its register in a way that could be changed.
+    pub(crate) is_fixed: bool,
+    /// The hardware does not use these bytes. Orders and waits are kept as if it did.
+    pub(crate) is_assumed: bool,
 }
 
 impl Operand {
     pub(crate) const fn new(place: Place, access: Access) -> Self {
-        Self { place, access, partial: false, masking: Masking::Unknown }
+        let (partial, shares_name, is_fixed, is_assumed) = (false, false, false, false);
+        Self {
+            place,
+            access,
+            partial,
+            masking: Masking::Unstated,
+            shares_name,
+            is_fixed,
+            is_assumed,
+        }
     }
 
     /// A source.
@@ -150,6 +173,19 @@ impl Operand {
     /// Bytes left holding rubbish. Two clobbers may swap, but none enters a live range.
     pub const fn clobber(place: Place) -> Self {
         Self::new(place, Access::Clobber)
+    }
+
+    /// Renaming leaves it in its register.
+    #[must_use]
+    pub const fn fixed(self) -> Self {
+        Self { is_fixed: true, ..self }
+    }
+
+    /// One field of the instruction names both it and the operand before it, so renaming moves the
+    /// two together.
+    #[must_use]
+    pub const fn tied_to_previous(self) -> Self {
+        Self { shares_name: true, ..self }
     }
 
     /// The bytes that it touches.

@@ -107,6 +107,15 @@ impl Place {
         !self.is_virtual && self.file == span.file && self.start < span.end && span.start < self.end
     }
 
+    /// Its runs of adjacent bytes.
+    #[inline(always)]
+    pub(crate) fn runs(&self) -> impl Iterator<Item = Range<u32>> + use<> {
+        let length = self.end - self.start;
+        let (step, size) =
+            if self.step == 0 { (length, length) } else { (self.step.into(), self.size.into()) };
+        (self.start..self.end).step_by(step as usize).map(move |at| at..at + size)
+    }
+
     /// Calls `visit` with each cell of `1 << shift` bytes, and the bytes touched in it.
     #[inline(always)]
     pub(crate) fn for_each_cell(&self, shift: u32, mut visit: impl FnMut(u32, u64)) {

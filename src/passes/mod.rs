@@ -1,6 +1,7 @@
 //! Passes over a whole kernel.
 
 mod coalesce;
+pub mod rename;
 mod seams;
 mod waits;
 

@@ -4,7 +4,7 @@ use sched_desc::tables::File;
 
 use super::drawing::{Arrow, Drawing, Vertex};
 use super::labels::tidy;
-use crate::analysis::{BlockId, Flow, RegisterLiveness, loop_depths};
+use crate::analysis::{BlockId, Control, Frame, Needs, RegisterLiveness, loop_depths};
 use crate::effects::Effects;
 use crate::error::Error;
 use crate::formats::{ListedKernel, Listing};
@@ -23,16 +23,23 @@ pub fn flow(listing: &Listing<'_>, add: &mut dyn FnMut(Drawing)) -> Result<(), E
 
 fn vertices(listed: &ListedKernel<'_>, first: usize) -> Result<Vec<Vertex>, Error> {
     let tables = listed.machine.tables();
-    let (effects, flow) = (Effects::of_kernel(tables, &listed.kernel)?, Flow::of(&listed.kernel)?);
-    let liveness = RegisterLiveness::new(tables, &effects, &flow, &listed.exits)?;
+    let effects = Effects::of_kernel(tables, &listed.kernel)?;
+    let control = Control::new(
+        tables,
+        &listed.kernel,
+        &effects,
+        &Frame { exits: &listed.exits, ..Frame::default() },
+    )?;
+    let (flow, liveness) = (&control.flow, RegisterLiveness::new(tables, &effects, &control)?);
     let arrow = |to: String, label: &str, colour| Arrow { to, label: label.into(), colour };
     let vertex = |(block, depth): (BlockId, &u32)| {
         let exit = &listed.exits[block.index()];
-        let files = || (0..).zip(tables.allocatable_files());
-        let live_in =
-            list(files().flat_map(|(at, file)| ranges(file, liveness.live_in(block, at))));
-        let live_out =
-            list(files().flat_map(|(at, file)| ranges(file, liveness.live_out(block, at))));
+        let spell = |needs: &Needs| {
+            let files = (0..).zip(tables.allocatable_files());
+            list(files.flat_map(|(at, file)| ranges(file, needs.registers(tables, at))))
+        };
+        let [live_in, live_out] =
+            [&liveness.live_in, &liveness.live_out].map(|it| spell(&it[block.index()]));
         let name = listed.blocks[block.index()].name;
         let text =
             tidy(&format!("{name} (loop depth {depth}; live in {live_in}; live out {live_out})"));
@@ -52,7 +59,7 @@ fn vertices(listed: &ListedKernel<'_>, first: usize) -> Result<Vec<Vertex>, Erro
         Vertex { name: (first + block.index()).to_string(), text, arrows: arrows.collect() }
     };
     let exit = Vertex { name: "exit".into(), text: String::new(), arrows: Vec::new() };
-    Ok(loop_depths(&flow).entries().map(vertex).chain([exit]).collect())
+    Ok(loop_depths(flow).entries().map(vertex).chain([exit]).collect())
 }
 
 /// As `r2` and `r4-7`.

@@ -13,6 +13,6 @@ mod result;
 mod scheduler;
 
 pub use exact::Pruning;
-pub use options::{Effort, Goal, Options, Strategy, without};
-pub use result::{KernelSchedule, KernelWaits, Schedule};
+pub use options::{Effort, Goal, Options, Strategy, renaming, without};
+pub use result::{KernelSchedule, KernelWaits, Renamed, Schedule};
 pub use scheduler::Scheduler;

@@ -72,6 +72,8 @@ pub struct Options {
     pub(crate) strategy: Option<Strategy>,
     /// The blocks of a kernel that may change.
     pub(crate) blocks: Option<Range<usize>>,
+    /// Whether the kernels of a listing get new registers.
+    pub(crate) renames: bool,
 }
 
 impl Options {
@@ -145,4 +147,9 @@ impl Options {
 /// Turns off one rule of the exact search.
 pub fn without(options: Options, rule: Pruning) -> Options {
     Options { prunings: options.prunings.without(rule), ..options }
+}
+
+/// As `--rename` does.
+pub fn renaming(options: Options) -> Options {
+    Options { renames: true, ..options }
 }

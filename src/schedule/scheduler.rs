@@ -1,13 +1,14 @@
 //! The public entry points. Each lowers its input, finds what is live, and calls the driver.
 
-use super::driver::{self, Allowance, Driver, Request};
+use super::driver::{self, Allowance, Driver, Renaming, Request};
 use super::options::Options;
-use super::result::{KernelSchedule, KernelWaits, Schedule};
-use crate::analysis::{Boundary, Program, StatedBoundary, ValueLiveness};
+use super::result::{KernelSchedule, KernelWaits, Renamed, Schedule};
+use crate::analysis::{Boundary, Control, Frame, Program, StatedBoundary, ValueLiveness};
 use crate::effects::Effects;
 use crate::error::Error;
 use crate::ir::{Blocks, Exit, Given, Instructions, Place};
 use crate::machine::{AnyOpcode, Machine, MachineOpcode};
+use crate::model::GENERAL;
 use crate::model::waited::Timings;
 
 /// Schedules blocks for one machine. Keep it between calls: it reuses its memory.
@@ -198,6 +199,76 @@ impl<O: MachineOpcode> Scheduler<O> {
         Ok(driver::add_waits(&program, timings, schedule, options))
     }
 
+    /// As [`Self::schedule_kernel`] after allocation, but temporaries get other registers where
+    /// that makes the kernel faster. With a software scoreboard it also writes the waits, as
+    /// [`Self::schedule_with_waits`] does.
+    ///
+    /// It uses the registers below [`Options::registers`], by default those of the smallest mode
+    /// that holds the kernel. The blocks must be in the order in which they are laid out. Mark what
+    /// is [`unmasked`](crate::Instruction::unmasked), [`fixed`](crate::Operand::fixed) or
+    /// [tied](crate::Operand::tied_to_previous).
+    ///
+    /// ```
+    /// use gensched::{Blocks, Kernel, Options, Scheduler, block, check_renamed, machines::gen9};
+    ///
+    /// let mut kernel = Kernel::new();
+    /// kernel.push(block! { gen9 simd 8;
+    ///     r10 = load.global(8) r2;
+    ///     r4 = add(8) r4, r10;
+    ///     r10 = load.global(8) r3;
+    ///     r4 = add(8) r4, r10;
+    /// }, []);
+    ///
+    /// let renamed = Scheduler::new(&gen9::MACHINE).schedule_renamed(&kernel, &Options::new())?;
+    /// check_renamed(&gen9::MACHINE, &kernel, &renamed)?;
+    /// let result = renamed.operands(0, kernel.block(0), 0).next().unwrap();
+    /// assert_ne!(result.place(), gen9::r(10));
+    /// # Ok::<(), gensched::Error>(())
+    /// ```
+    pub fn schedule_renamed<K>(&mut self, kernel: &K, options: &Options) -> Result<Renamed, Error>
+    where
+        K: Blocks<Block: Instructions<Opcode = O>>,
+    {
+        let given = self.machine.tables().scoreboard.as_ref().map(|_| Given::default());
+        let frame = Frame { registers: options.registers[GENERAL], ..Frame::default() };
+        self.rename_assembly(kernel, &frame, given.as_ref(), options)
+    }
+
+    /// With `given`, the waits are written too.
+    pub(crate) fn rename_assembly<K>(
+        &mut self,
+        kernel: &K,
+        frame: &Frame<'_>,
+        given: Option<&Given>,
+        options: &Options,
+    ) -> Result<Renamed, Error>
+    where
+        K: Blocks<Block: Instructions<Opcode = O>>,
+    {
+        let Self { machine, effects, driver, .. } = self;
+        let tables = machine.tables();
+        options.validate(tables)?;
+        effects.lower_kernel(tables, kernel)?;
+        if effects.has_values() {
+            return Err(Error::general("registers are renamed after register allocation"));
+        }
+        effects.counts_banks = true;
+        tables
+            .scoreboard
+            .iter()
+            .filter(|_| given.is_some())
+            .for_each(|board| effects.state_pipes(board));
+        let control = &Control::new(tables, kernel, effects, frame)?;
+        let program = given
+            .map(|given| Program::new(tables, kernel, effects, (given, frame.exits)))
+            .transpose()?;
+        let registers = control.registers.min(options.registers[GENERAL].unwrap_or(u32::MAX));
+        driver::schedule_renamed(
+            driver,
+            &Renaming { tables, effects, control, program: program.as_ref(), registers, options },
+        )
+    }
+
     fn schedule_block<B: Instructions<Opcode = O>>(
         &mut self,
         block: &B,
@@ -213,7 +284,7 @@ impl<O: MachineOpcode> Scheduler<O> {
         };
         let allowance = Some(Allowance::new(tables, options, None));
         self.driver.schedule(
-            &Request { tables, block, boundary, options, allowance },
+            &Request { tables, block, input: None, boundary, options, allowance },
             &mut self.schedule,
         )?;
         Ok(&self.schedule)

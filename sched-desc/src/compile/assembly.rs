@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::flatten::{Flattener, text, texts};
 use super::schema::{self, Name, Named};
 use crate::tables::{
-    Assembly, BitTest, Bits, Descriptor, Length, List, Message, MessageRange, Number, Prologue,
-    Text, Window,
+    Assembly, BitTest, Bits, Descriptor, Layout, Length, List, Message, MessageRange, Number,
+    Prologue, Text, Window,
 };
 
 impl Flattener<'_> {
@@ -43,6 +43,7 @@ impl Flattener<'_> {
             placement: self.placement(),
             hazards: self.hazards(),
             lengths: self.description.lengths.values().map(|rule| self.length(rule)).collect(),
+            layouts: self.description.layouts.values().map(|rule| self.layout(rule)).collect(),
             window,
             return_offset: assembly.return_offset.unwrap_or(8).into(),
             control_words: assembly.control_words.iter().map(|bits| self.tests(bits)).collect(),
@@ -98,6 +99,13 @@ impl Flattener<'_> {
             tests: self.tests(&rule.bits),
             result: rule.result,
         }
+    }
+
+    fn layout(&mut self, rule: &schema::Layout) -> Layout {
+        let schema::Layout { payload, data, payload_bytes, result_bytes, .. } = *rule;
+        let (tests, times) = (self.tests(&rule.bits), self.tests(&rule.times));
+        let functions = self.functions(&rule.functions);
+        Layout { functions, tests, payload, data, payload_bytes, result_bytes, times }
     }
 
     fn message(&mut self, name: &Name, rule: &schema::Message) -> Option<Message> {

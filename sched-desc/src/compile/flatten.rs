@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::diagnostics::Report;
-use super::schema::{Description, Name};
-use crate::tables::{List, Tables, Text};
+use super::schema::{self, Description, Name};
+use crate::tables::{List, Tables, Target, Text};
 
 const MAX_NAME_BYTES: usize = 64;
 
@@ -28,6 +28,7 @@ pub fn flatten(description: &Description, report: &mut Report) -> Tables {
         flattener.assembly();
         flattener.scoreboard();
         flattener.banks();
+        flattener.renaming();
     }
     let mut tables = flattener.tables;
     // Only what gives an index its meaning: opcodes carry over to a machine with other timing.
@@ -56,6 +57,9 @@ impl Flattener<'_> {
         }
         self.tables.name = text(name);
         self.tables.platforms = texts(&self.description.platforms);
+        let target =
+            |it: &schema::Target| Target { product: it.product, assembler: text(&it.assembler) };
+        self.tables.targets = self.description.targets.iter().map(target).collect();
     }
 
     fn sizes_are_within_limits(&mut self) -> bool {
@@ -72,6 +76,7 @@ impl Flattener<'_> {
             (all.extents.keys().nth(256), "256 extents"),
             (all.messages.keys().nth(256), "256 message rules"),
             (all.lengths.keys().nth(256), "256 length rules"),
+            (all.layouts.keys().nth(256), "256 layouts"),
             (all.placement.keys().nth(256), "256 placement rules"),
             (all.hazards.keys().nth(8), "8 hazards"),
         ];

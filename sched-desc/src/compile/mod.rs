@@ -8,6 +8,7 @@ mod inherit;
 mod opcodes;
 mod patterns;
 mod registers;
+mod renaming;
 mod schema;
 mod scoreboard;
 mod timing;

@@ -11,7 +11,8 @@ use crate::tables::{Access, Barrier, Effect, Opcode, Trait};
 const KILL: &str = "kill";
 
 /// The traits that add no effect and tie no neighbour. Any other takes the engine's general way.
-const PLAIN_TRAITS: [Trait; 6] = [
+const PLAIN_TRAITS: [Trait; 7] = [
+    Trait::ChoosesByPredicate,
     Trait::Copy,
     Trait::Selects,
     Trait::Accumulates,

@@ -77,6 +77,12 @@ sections! {
         scoreboard: Option<At<Scoreboard>>,
         /// Of the general file.
         banks: Option<At<Banks>>,
+        /// Where values may be put when registers are renamed.
+        renaming: Option<Renaming>,
+        /// Which bytes of its payloads and its result a message uses, and for which lane.
+        layouts: Named<Layout>,
+        /// The devices whose program binaries are for this machine.
+        targets: Vec<Target>,
     }
 
     #[derive(Default)]
@@ -463,11 +469,56 @@ sections! {
     struct Banks {
         count: u32,
         run: u32,
-        bundles: u32,
+        /// Default: no bundles.
+        bundles: Option<u32>,
+        /// Each run of so many registers has banks of its own. Default: the whole file.
+        group: Option<u32>,
         /// The registers that one instruction can read from a bank at once. From a bundle it is one.
         ports: u8,
         /// What more cost.
         cycles: u8,
+    }
+
+    #[derive(Default)]
+    #[serde(default)]
+    struct Renaming {
+        /// The allocatable files whose registers may be renamed.
+        files: Vec<Name>,
+        /// Registers that no value leaves or enters.
+        avoid: Vec<Name>,
+        /// An operand of several registers keeps its alignment, up to so many. Default: its size.
+        alignment: Option<At<u32>>,
+        /// The opcodes whose result may take the very bytes of a source. No other's may overlap one.
+        in_place: Option<Pattern>,
+        /// Full barriers that touch nothing but what is stated. Any other may read every register.
+        described: Option<Pattern>,
+        /// The files whose writes may change which lanes run.
+        mask_files: Vec<Name>,
+    }
+
+    /// Each size is taken from a rule that matches and states it.
+    #[derive(Default)]
+    #[serde(default)]
+    struct Layout {
+        functions: Vec<Name>,
+        bits: Named<Vec<u32>>,
+        /// The bytes that each lane has in each row of the first payload.
+        payload: u8,
+        /// The same for the second payload and the result.
+        data: u8,
+        /// Without lanes: how much of the first payload is read.
+        payload_bytes: u16,
+        /// Without lanes: how much of the result is surely written, if the message is unmasked.
+        result_bytes: u16,
+        /// For each `"HIGH:LOW"` field, a factor of `result_bytes` for each of its values.
+        times: Named<Vec<u32>>,
+    }
+
+    struct Target {
+        /// The product family in the binary's notes.
+        product: u32,
+        /// The assembler's name for it.
+        assembler: String,
     }
 
     #[derive(Default)]

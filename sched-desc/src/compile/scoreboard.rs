@@ -122,7 +122,7 @@ impl Flattener<'_> {
     }
 
     /// A bit for each.
-    fn files(&mut self, names: &[Name]) -> u64 {
+    pub fn files(&mut self, names: &[Name]) -> u64 {
         names
             .iter()
             .filter_map(|name| self.register_span(name))
@@ -153,12 +153,14 @@ impl Flattener<'_> {
 
     pub fn banks(&mut self) {
         let Some(banks) = &self.description.banks else { return };
-        let schema::Banks { count, run, bundles, ports, cycles } = **banks;
-        if ![count, run, bundles].iter().all(|it| it.is_power_of_two() && *it <= 1024) {
-            self.report
-                .error(banks.span(), "`count`, `run` and `bundles` are powers of two, up to 1,024");
+        let schema::Banks { count, run, bundles, group, ports, cycles } = **banks;
+        let mut sizes = [Some(count), Some(run), bundles, group].into_iter().flatten();
+        if !sizes.all(|it| it.is_power_of_two() && it <= 1024) {
+            let rule = "`count`, `run`, `bundles` and `group` are powers of two, up to 1,024";
+            self.report.error(banks.span(), rule);
         }
-        self.tables.banks = Some(Banks { count, run, bundles, ports, cycles });
+        let (bundles, group) = (bundles.unwrap_or(0), group.unwrap_or(0));
+        self.tables.banks = Some(Banks { count, run, bundles, group, ports, cycles });
     }
 }
 

@@ -10,4 +10,4 @@ mod flights;
 mod replay;
 
 pub use explicit::explicit_waits;
-pub use replay::{Missing, Rigour, check_lines, check_waits};
+pub use replay::{Missing, Rigour, check_lines, check_plain_lines, check_waits};

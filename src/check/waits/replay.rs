@@ -49,18 +49,26 @@ pub fn check_waits<K: Blocks>(
         crate::check::check(machine, kernel.block(at), block.order())
             .map_err(|error| error.in_block(at))?;
     }
-    let (effects, given) = (Effects::of_kernel(machine.tables(), kernel)?, Given::default());
-    let program = Program::new(machine.tables(), kernel, &effects, (&given, &[]))?;
-    check_lines(&program, &waits.blocks, Rigour::Full)?.map_or(
-        Ok(()),
-        |Missing { at, cause, other, .. }| {
+    let tables = machine.tables();
+    check_plain_lines(tables, kernel, &Effects::of_kernel(tables, kernel)?, &waits.blocks)
+}
+
+/// For a kernel that did not come from assembly.
+pub fn check_plain_lines(
+    tables: &sched_desc::tables::Tables,
+    kernel: &impl Blocks,
+    effects: &Effects,
+    lines: &[Vec<WaitedStep>],
+) -> Result<(), Error> {
+    let given = Given::default();
+    check_lines(&Program::new(tables, kernel, effects, (&given, &[]))?, lines, Rigour::Full)?
+        .map_or(Ok(()), |Missing { at, cause, other, .. }| {
             let other = other.map_or(String::new(), |it| {
                 format!(" instruction {} of block {}", it.index, it.block)
             });
             Err(Error::at_instruction(at.index as usize, format!("it {cause}{other}"))
                 .in_block(at.block as usize))
-        },
-    )
+        })
 }
 
 /// The lines name the program's instructions, each once.

@@ -17,7 +17,7 @@ const DISASSEMBLED_ENTRY: &str = "L0";
 #[derive(Default)]
 pub struct Chains {
     has_prologue: bool,
-    has_address: bool,
+    pub has_address: bool,
     in_prologue: bool,
     may_be_prologue: bool,
     /// From a read of the instruction pointer to the end of its block, distances matter.

@@ -34,16 +34,22 @@ pub struct Footprints<'a, 't> {
     pub statement: &'a Statement<'t>,
     /// The operand being worked out, or the whole instruction for what no operand names.
     pub text: &'t str,
+    /// Whether that text names a register that another could replace.
+    pub is_named: bool,
 }
 
 /// How closely a place matches what an operand touches.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Fit {
+pub enum Fit {
     UpperBound,
     /// Exactly, but lanes share bytes.
     Shared,
-    /// Exactly, and each lane has bytes of its own.
-    ByLane,
+    /// Exactly, and each lane has bytes of its own, so many apart.
+    ByLane(u32),
+    /// Exactly, with a bit for each lane.
+    ByBit,
+    /// The hardware does not use it, but Intel's assembler says that it does.
+    Assumed,
 }
 
 /// `count` runs of `size` bytes, `step` bytes apart.
@@ -65,16 +71,30 @@ impl<'a, 't> Footprints<'a, 't> {
         classes: Classes,
         statement: &'a Statement<'t>,
     ) -> Self {
-        Self { out, machine, classes, statement, text: statement.code }
+        Self { out, machine, classes, statement, text: statement.code, is_named: false }
     }
 
-    fn add_fitting(&mut self, access: Access, place: Place, fit: Fit) -> Result<(), Error> {
+    /// What is added from now on comes from this operand.
+    pub fn start_operand(&mut self, operand: &Written<'t>) {
+        let is_within = |it: Span| operand.sub_register * operand.element < it.end - it.start;
+        (self.text, self.is_named) = (operand.text, operand.register().is_some_and(is_within));
+    }
+
+    pub fn add_fitting(&mut self, access: Access, place: Place, fit: Fit) -> Result<(), Error> {
+        let Statement { is_unmasked, first_lane, width, .. } = *self.statement;
         let masking = match fit {
-            _ if self.statement.is_unmasked => Masking::Unmasked,
-            Fit::ByLane => Masking::ByLane,
+            _ if is_unmasked => Masking::Unmasked,
+            Fit::ByLane(stride) => Masking::by_lane(first_lane, width, stride),
+            Fit::ByBit => Masking::by_bit(first_lane, width),
             _ => Masking::Unknown,
         };
-        let operand = Operand { place, access, partial: fit == Fit::UpperBound, masking };
+        let operand = Operand {
+            partial: matches!(fit, Fit::UpperBound | Fit::Assumed),
+            masking,
+            is_fixed: !self.is_named,
+            is_assumed: fit == Fit::Assumed,
+            ..Operand::new(place, access)
+        };
         self.out.operand(self.machine, operand, self.text)
     }
 
@@ -84,7 +104,7 @@ impl<'a, 't> Footprints<'a, 't> {
 
     /// `length` bytes from `offset` bytes into a register, as far as its file goes. One that
     /// starts beyond the file may wrap round to anywhere in it.
-    fn within_file(&self, register: Span, offset: u32, length: u32) -> Place {
+    pub fn within_file(&self, register: Span, offset: u32, length: u32) -> Place {
         let whole = self.machine.tables().whole(register.file);
         let start = register.start + offset;
         let end = start.saturating_add(length).min(whole.end);
@@ -161,14 +181,16 @@ impl<'a, 't> Footprints<'a, 't> {
         };
         let rows = if vertical == 0 { 1 } else { width.div_ceil(columns) };
         let (row_step, step) = (vertical * element, horizontal * element);
-        let is_one_each =
-            rows * columns == width && (width == 1 || step > 0 || row_step > 0 && columns == 1);
-        let fit = if is_one_each && (rows == 1 || vertical >= columns * horizontal) {
-            Fit::ByLane
-        } else {
-            Fit::Shared
+        let is_even = rows == 1 || vertical == columns * horizontal;
+        let stride = match width {
+            1 => element,
+            _ if rows * columns != width => 0,
+            _ if columns == 1 => row_step,
+            _ if is_even => step,
+            _ => 0,
         };
-        if rows == 1 || vertical == columns * horizontal {
+        let fit = if stride > 0 { Fit::ByLane(stride) } else { Fit::Shared };
+        if is_even {
             self.runs(
                 access,
                 register,
@@ -195,14 +217,14 @@ impl<'a, 't> Footprints<'a, 't> {
             (first + self.statement.width).next_multiple_of(group).div_ceil(8),
         );
         let is_exact = group == 1 && 8 * (end - start) == self.statement.width;
-        self.text = flag.text;
+        (self.text, self.is_named) = (flag.text, false);
         let bytes = Runs { count: 1, step: 0, size: end - start };
         self.runs(
             access,
             register,
             start,
             bytes,
-            if is_exact { Fit::ByLane } else { Fit::UpperBound },
+            if is_exact { Fit::ByBit } else { Fit::UpperBound },
         )
     }
 
@@ -223,7 +245,7 @@ impl<'a, 't> Footprints<'a, 't> {
     pub fn ordinary(&mut self, opcode: &Opcode, form: &Form) -> Result<u32, Error> {
         let (statement, mut destination) = (self.statement, None);
         for (operand, slot) in statement.operands.iter().zip(form.each()) {
-            self.text = operand.text;
+            self.start_operand(operand);
             if slot.role.is_read() {
                 self.operand(Access::Read, operand, slot)?;
             }
@@ -239,7 +261,7 @@ impl<'a, 't> Footprints<'a, 't> {
         {
             self.flag(Access::Write, flag, 1)?;
         }
-        self.text = statement.code;
+        (self.text, self.is_named) = (statement.code, false);
         form.implied.iter().try_for_each(|it| self.add(it.access, Place::of_span(it.span)))?;
         let element = destination.map_or(4, |operand| operand.element);
         let element = if opcode.lane_elements > 1 { element.max(4) } else { element };

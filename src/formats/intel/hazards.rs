@@ -29,13 +29,22 @@ struct Member<'t> {
 pub struct Hazards<'t>(Vec<Vec<Member<'t>>>);
 
 impl<'t> Hazards<'t> {
-    pub fn note(&mut self, tables: &Tables, subject: &Subject<'_, 't>, block: usize, index: usize) {
+    /// Returns whether another value in its sources' registers could make a new pair.
+    pub fn note(
+        &mut self,
+        tables: &Tables,
+        subject: &Subject<'_, 't>,
+        block: usize,
+        index: usize,
+    ) -> bool {
+        let mut reserves = false;
         self.0.resize_with(tables.assembly.hazards.len(), Vec::new);
         let rules = tables.assembly.hazards.iter().zip(&mut self.0);
         for (rule, members) in rules.filter(|(rule, _)| subject.matches_any(&rule.pipe)) {
             let key =
                 |(at, it): (usize, &Written<'t>)| Some(Some((at, it.register()?, it.type_name)));
             let sources = subject.statement.operands.iter().enumerate().skip(1);
+            reserves |= rule.shares_source && subject.matches_any(&rule.one);
             members.push(Member {
                 block,
                 index,
@@ -48,6 +57,7 @@ impl<'t> Hazards<'t> {
                 },
             });
         }
+        reserves
     }
 
     pub fn apply(self, tables: &Tables, kernel: &mut Kernel) {

@@ -1,10 +1,11 @@
 //! Gives a message its opcode and its payloads, from its descriptors and the machine's rules.
 
-use sched_desc::tables::{Access, BitTest, Bits, Form, Message, Number, Role, Tables};
+use sched_desc::tables::{Access, BitTest, Bits, Form, Layout, Message, Number, Role, Tables};
 
-use super::footprint::{Footprints, is_null};
+use super::footprint::{Fit, Footprints, is_null};
 use super::operand::{Base, Written};
 use crate::error::Error;
+use crate::ir::Place;
 
 fn value_of(numbers: &[Number], name: &str) -> Option<u32> {
     numbers.iter().find(|number| number.name == name).map(|number| number.value)
@@ -33,6 +34,40 @@ fn result_length(tables: &Tables, function: Option<&str>, descriptor: Option<u32
         .fold(length(tables.assembly.descriptor.result, descriptor), u32::max)
 }
 
+/// Which bytes of its registers a payload or a result uses.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Usage {
+    Unknown,
+    /// Rows, with so many bytes a lane.
+    Lanes(u32),
+    /// So many bytes, for all lanes together.
+    First(u32),
+}
+
+/// For the result, the first payload and the second.
+fn usages(tables: &Tables, function: &str, descriptor: u32) -> [Usage; 3] {
+    let applies = |rule: &&Layout| {
+        rule.functions.iter().any(|name| name == function)
+            && BitTest::all_hold(&rule.tests, descriptor)
+    };
+    let factor = |it: &BitTest| it.values.get(it.bits.of(descriptor) as usize).map_or(0, |&it| it);
+    let mut usages = [Usage::Unknown; 3];
+    for rule in tables.assembly.layouts.iter().filter(applies) {
+        let result =
+            rule.times.iter().map(factor).fold(rule.result_bytes.into(), u32::saturating_mul);
+        let stated =
+            [(rule.data, result), (rule.payload, rule.payload_bytes.into()), (rule.data, 0)];
+        for (usage, stated) in usages.iter_mut().zip(stated) {
+            match stated {
+                (stride, _) if stride.is_power_of_two() => *usage = Usage::Lanes(stride.into()),
+                (_, bytes @ 1..) => *usage = Usage::First(bytes),
+                _ => {}
+            }
+        }
+    }
+    usages
+}
+
 impl<'t> Footprints<'_, 't> {
     /// It takes `registers`, or more if its suffix says so. `least_bytes` is what Intel's
     /// assembler takes it to be, where that may be more still.
@@ -40,33 +75,68 @@ impl<'t> Footprints<'_, 't> {
         &mut self,
         access: Access,
         operand: &Written<'t>,
-        registers: u32,
-        least_bytes: u32,
+        (registers, least_bytes): (u32, u32),
+        usage: Usage,
     ) -> Result<(), Error> {
-        self.text = operand.text;
-        match operand.base {
-            Base::Register(_) if is_null(self.machine.tables(), operand) => Ok(()),
-            Base::Register(register) => {
-                let size = register.end - register.start;
-                let stated = operand.length.unwrap_or(0).max(registers).max(1);
-                let assumed = least_bytes.div_ceil(size).min(2).max(stated);
-                if self.machine.tables().scoreboard.is_none() || assumed == stated {
-                    return self.bytes(access, register, 0, assumed * size);
-                }
-                // We keep the order and the waits that this implies, and ask them of nobody else.
-                self.bytes(access, register, 0, stated * size)?;
-                let doubt = if access == Access::Read { Access::MayRead } else { Access::Clobber };
-                self.bytes(doubt, register, 0, assumed * size)
-            }
-            Base::Indirect => self.indirect(access),
+        self.start_operand(operand);
+        let register = match operand.base {
+            Base::Register(_) if is_null(self.machine.tables(), operand) => return Ok(()),
+            Base::Register(register) => register,
+            Base::Indirect => return self.indirect(access),
             Base::Immediate(_) | Base::Label => {
-                Err(self.out.error(operand.text, "expected a register"))
+                return Err(self.out.error(operand.text, "expected a register"));
             }
+        };
+        let size = register.end - register.start;
+        let stated = operand.length.unwrap_or(0).max(registers).max(1);
+        let whole = self.within_file(register, 0, stated * size);
+        let is_exact = stated == registers && whole.end - whole.start == stated * size;
+        self.used_bytes(access, whole, size, if is_exact { usage } else { Usage::Unknown })?;
+        let assumed = least_bytes.div_ceil(size).min(2);
+        if assumed <= stated {
+            return Ok(());
         }
+        // We keep the order and the waits that this implies, and ask them of nobody else.
+        let doubt = if access == Access::Read { Access::MayRead } else { Access::Clobber };
+        let access = if self.machine.tables().scoreboard.is_some() { doubt } else { access };
+        self.add_fitting(access, self.within_file(register, 0, assumed * size), Fit::Assumed)
+    }
+
+    /// The rest of a payload is not read. The rest of a result may be written or not.
+    fn used_bytes(
+        &mut self,
+        access: Access,
+        whole: Place,
+        size: u32,
+        usage: Usage,
+    ) -> Result<(), Error> {
+        let (length, width) = (whole.end - whole.start, self.statement.width);
+        let (used, rest, fit) = match usage {
+            Usage::Unknown => return self.add_fitting(access, whole, Fit::UpperBound),
+            Usage::Lanes(stride) if width * stride >= size => {
+                return self.add_fitting(access, whole, Fit::ByLane(stride));
+            }
+            Usage::First(bytes) if bytes >= length => {
+                return self.add_fitting(access, whole, Fit::Shared);
+            }
+            Usage::First(bytes) => (whole.bytes(0..bytes), whole.bytes(bytes..length), Fit::Shared),
+            // Each row starts a register.
+            Usage::Lanes(stride) => {
+                let (row, step) = (width * stride, size as u16);
+                let rest = whole.bytes(row..length).strided(step, step - row as u16);
+                (whole.strided(step, row as u16), rest, Fit::ByLane(stride))
+            }
+        };
+        self.add_fitting(access, used, fit)?;
+        self.add_fitting(
+            access,
+            rest,
+            if access == Access::Read { Fit::Assumed } else { Fit::UpperBound },
+        )
     }
 
     fn descriptor(&mut self, operand: &Written<'t>) -> Result<Option<u32>, Error> {
-        self.text = operand.text;
+        (self.text, self.is_named) = (operand.text, false);
         match operand.base {
             Base::Immediate(value) => Ok(value),
             _ => self.address_register().map(|()| None),
@@ -114,18 +184,24 @@ impl<'t> Footprints<'_, 't> {
         };
         let least = statement.width * 4;
         let function = suffix.or_else(numbered);
-        self.payload(Access::Write, result, result_length(tables, function, descriptor), least)?;
-        self.payload(Access::Read, first, length(fields.payload, descriptor), least)?;
+        let known = function.zip(descriptor);
+        let usage = known.map_or([Usage::Unknown; 3], |(name, word)| usages(tables, name, word));
+        let lengths = (result_length(tables, function, descriptor), least);
+        self.payload(Access::Write, result, lengths, usage[0])?;
+        self.payload(Access::Read, first, (length(fields.payload, descriptor), least), usage[1])?;
         if let Some(second) = second {
             // With `ExBSO` the register holds a surface alone, and the suffix is the length.
             let has_suffix_only =
                 extended.is_none() && second.length.is_some() && statement.has_option("ExBSO");
+            let described = length(fields.second_payload, extended);
             let registers =
-                if has_suffix_only { 0 } else { length(fields.second_payload, extended) };
-            self.payload(Access::Read, second, registers, least)?;
+                if has_suffix_only { 0 } else { described }.max(second.length.unwrap_or(0));
+            // Without the extended descriptor, the length is only an upper bound.
+            let is_known = has_suffix_only || extended.is_some();
+            let usage = if is_known { usage[2] } else { Usage::Unknown };
+            self.payload(Access::Read, second, (registers, least), usage)?;
         }
-        let rule =
-            function.zip(descriptor).and_then(|(function, word)| rule(tables, function, word));
+        let rule = known.and_then(|(function, word)| rule(tables, function, word));
         if let Some(((rule, range), word)) =
             rule.zip(rule.and_then(|rule| rule.range)).zip(descriptor)
         {
@@ -164,8 +240,14 @@ impl<'t> Footprints<'_, 't> {
 
         let fields = &tables.assembly.descriptor;
         let word = operation | settings[0] | settings[1];
-        let stated = |operand: &Written<'_>, bits| operand.length.unwrap_or(length(bits, None));
-        self.payload(Access::Read, &address.payload, stated(&address.payload, fields.payload), 0)?;
+        let stated =
+            |operand: &Written<'_>, bits| (operand.length.unwrap_or(length(bits, None)), 0);
+        self.payload(
+            Access::Read,
+            &address.payload,
+            stated(&address.payload, fields.payload),
+            Usage::Unknown,
+        )?;
         for (position, operand) in statement.operands.iter().enumerate() {
             if position < address.position {
                 let field =
@@ -174,11 +256,16 @@ impl<'t> Footprints<'_, 't> {
                 self.payload(
                     Access::Write,
                     operand,
-                    result_length(tables, Some(function), descriptor),
-                    0,
+                    (result_length(tables, Some(function), descriptor), 0),
+                    Usage::Unknown,
                 )?;
             } else {
-                self.payload(Access::Read, operand, stated(operand, fields.second_payload), 0)?;
+                self.payload(
+                    Access::Read,
+                    operand,
+                    stated(operand, fields.second_payload),
+                    Usage::Unknown,
+                )?;
             }
         }
         if address.selector_in_register {

@@ -31,6 +31,7 @@ pub static INTEL: Format = Format {
         comment: "//",
         is_directive: |comment| comment.starts_with("//."),
         is_contiguous: true,
+        shows_all_flow: true,
         source_markers: &["// File:", "// Line "],
         repeated_marker: |line| line,
         labels_are_addresses: true,
@@ -50,6 +51,7 @@ fn read(out: &mut Collector<'_>, machine: Option<&Machine>) -> Result<(), Error>
         is_chosen: machine.is_some(),
         machine: machine.cloned(),
         kernel_name: "",
+        registers: None,
         label: "",
         in_block: false,
         chains: Chains::default(),
@@ -103,6 +105,8 @@ struct Reader<'a, 't> {
     is_chosen: bool,
     machine: Option<Machine>,
     kernel_name: &'t str,
+    /// Those that the header of the next kernel states.
+    registers: Option<u32>,
     label: &'t str,
     /// Blocks begin at their first instruction, so none is empty.
     in_block: bool,
@@ -125,7 +129,17 @@ impl<'t> Reader<'_, 't> {
         let Some(directive) = comment.strip_prefix("//.") else { return Ok(false) };
         let mut words = directive.split_whitespace();
         match (words.next(), words.next()) {
-            (Some("kernel"), Some(name)) => self.kernel_name = name,
+            (Some("kernel"), Some(name)) => (self.kernel_name, self.registers) = (name, None),
+            (Some("thread_config"), Some(setting)) => {
+                self.registers = setting
+                    .strip_prefix("numGRF=")
+                    .and_then(|it| it.trim_end_matches(',').parse().ok());
+                return Ok(false);
+            }
+            (Some("entry"), None) => {
+                self.fix_all();
+                return Ok(false);
+            }
             (Some("platform"), Some(platform)) => {
                 if self.out.listing.kernels.is_empty() {
                     self.out.listing.header_end = self.out.range(comment).end;
@@ -154,6 +168,16 @@ impl<'t> Reader<'_, 't> {
         Ok(true)
     }
 
+    /// Control may enter here by a byte offset, so all that the kernel has so far keeps its place.
+    fn fix_all(&mut self) {
+        let Some(listed) = self.out.listing.kernels.last_mut() else { return };
+        for (block, _) in &mut listed.kernel.blocks {
+            (0..block.instruction_count())
+                .for_each(|index| block.instruction_mut(index).pinned = true);
+        }
+        self.waits.iter_mut().for_each(Gatherer::fix_all);
+    }
+
     fn begin_kernel(
         &mut self,
         cursor: &Cursor<'_>,
@@ -172,7 +196,9 @@ impl<'t> Reader<'_, 't> {
         }
         self.end_kernel()?;
         self.out.begin_kernel(self.kernel_name, machine.clone())?;
-        self.out.listing.kernels.last_mut().into_iter().for_each(|kernel| kernel.start = start);
+        if let Some(kernel) = self.out.listing.kernels.last_mut() {
+            (kernel.start, kernel.registers) = (start, self.registers.take());
+        }
         self.waits = machine.tables().scoreboard.as_ref().map(|_| Gatherer::default());
         (self.label, self.chains, self.previous) = ("", Chains::default(), None);
         let classes = Classes::of(machine.tables());
@@ -191,6 +217,7 @@ impl<'t> Reader<'_, 't> {
             .as_ref()
             .map_or(!listed.machine.tables().assembly.scoreboard, |it| it.is_complete);
         let missing = missing.map_err(|error| listing.locate(kernel, error))?;
+        listing.counts_bytes |= self.chains.has_address;
         listing.lacking.extend(
             missing.map(|it| listing.missing_wait(kernel, &it, |site| site.index as usize)),
         );
@@ -282,7 +309,8 @@ impl<'t> Reader<'_, 't> {
         let mut instruction =
             Instruction::new(opcode, statement.width as u16).with_element_bytes(element as u8);
         instruction.repeats = statement.shape().map_or(0, |shape| shape.repeats);
-        instruction.predicated = statement.predicate.is_some();
+        let chooses = entry.is_some_and(|entry| entry.is(Trait::ChoosesByPredicate));
+        instruction.predicated = statement.predicate.is_some() && !chooses;
         instruction.pinned =
             real.is_some() && entry.is_some_and(|entry| entry.barrier == Barrier::Full);
         let (block, index) =
@@ -297,7 +325,7 @@ impl<'t> Reader<'_, 't> {
             waits.instruction(Site::new(block, index), wait, marks, self.out.range(statement.code));
             waits.fix(fixed);
         }
-        self.hazards.note(tables, &subject, block, index);
+        instruction.reserves_sources = self.hazards.note(tables, &subject, block, index);
         let is_call = entry.is_some_and(|entry| entry.is(Trait::Call));
         self.callee = statement.operands.last().filter(|_| is_call).map(label_name);
         for annotation in &statement.annotations {
@@ -319,6 +347,9 @@ impl<'t> Reader<'_, 't> {
                 (Base::Label, _) => Target::Label(label_name(it)),
                 _ => Target::Unknown,
             };
+            let is_onward = !entry.is(Trait::Return) && !entry.has(Role::Address);
+            self.out.listing.counts_bytes |=
+                is_onward && targets.clone().any(|it| matches!(target(it), Target::Unknown));
             self.jumps.branch(block, entry, instruction.predicated, targets.map(target));
             self.end_block();
         }

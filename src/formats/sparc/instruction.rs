@@ -1,6 +1,6 @@
 //! Reads one instruction: its opcode, and each register with its role in the opcode's form.
 
-use sched_desc::tables::{Form, Opcode, Span, Trait};
+use sched_desc::tables::{Access, Form, Opcode, Span, Trait};
 
 use super::lexer::Statement;
 use super::tokens::{Token, has, split, tokens};
@@ -92,11 +92,11 @@ pub fn read<'t>(
             let count = if is_address { 1 } else { u32::from(slot.registers) };
             let span =
                 Span { end: register.start + count * (register.end - register.start), ..register };
-            operands
-                .extend(slot.role.is_read().then_some((Operand::read(Place::of_span(span)), name)));
-            operands.extend(
-                slot.role.is_written().then_some((Operand::write(Place::of_span(span)), name)),
-            );
+            let is_fixed = tables.register(name) != Some(register);
+            let operand =
+                |access| (Operand { is_fixed, ..Operand::new(Place::of_span(span), access) }, name);
+            operands.extend(slot.role.is_read().then(|| operand(Access::Read)));
+            operands.extend(slot.role.is_written().then(|| operand(Access::Write)));
             named |= registers_of(tables, span);
             code.reads_counter |= tables.files[usize::from(span.file)].class == "program-counter";
         }
@@ -121,7 +121,11 @@ pub fn read<'t>(
     operands.extend(
         form.implied
             .iter()
-            .map(|it| (Operand::new(Place::of_span(it.span), it.access), statement.code)),
+            .map(|it| Operand {
+                is_fixed: true,
+                ..Operand::new(Place::of_span(it.span), it.access)
+            })
+            .map(|it| (it, statement.code)),
     );
     if entry.is(Trait::Return) && target.is_none() {
         code.address = entry.effects.iter().fold(0, |all, it| all | registers_of(tables, it.span));

@@ -28,6 +28,7 @@ pub static SPARC: Format = Format {
         comment: "!",
         is_directive: |comment| comment.starts_with('!') && comment.ends_with("APP"),
         is_contiguous: false,
+        shows_all_flow: false,
         source_markers: &[".loc"],
         // A view defines a symbol, which must not be defined twice.
         repeated_marker: |line| line.split(" view ").next().unwrap_or(line),
@@ -352,7 +353,9 @@ impl<'t> Reader<'_, 't> {
         let mut is_pinned = is_pinned.into_iter();
         for (block, _) in &mut listed.kernel.blocks {
             for (index, is_pinned) in (0..block.instruction_count()).zip(&mut is_pinned) {
-                block.instruction_mut(index).pinned |= is_pinned;
+                let instruction = block.instruction_mut(index);
+                instruction.pinned |= is_pinned;
+                instruction.is_opaque = instruction.pinned;
             }
         }
         self.jumps.finish(listed, true);

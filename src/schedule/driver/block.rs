@@ -41,6 +41,8 @@ use crate::scratch::{LARGEST_RESERVATION, Reserve, reserves};
 pub struct Request<'a> {
     pub tables: &'a Tables,
     pub block: LoweredBlock<'a>,
+    /// The order in which its instructions are legal, if that is not their own.
+    pub input: Option<&'a [u32]>,
     pub boundary: Boundary<'a>,
     pub options: &'a Options,
     /// With none, the block keeps its order and is only measured.
@@ -117,8 +119,11 @@ impl Driver {
         request: &Request<'_>,
         schedule: &mut Schedule,
     ) -> Result<(), Error> {
-        let Request { tables, block, boundary, options, allowance } = request;
-        let graph = self.builder.build(tables, block)?;
+        let Request { tables, block, input, boundary, options, allowance } = request;
+        let graph = match input {
+            Some(order) => self.builder.build_in_order(tables, block, order)?,
+            None => self.builder.build(tables, block)?,
+        };
         let has_values = !graph.values.all.is_empty();
         let size = (2 * graph.len() + graph.values.cells() as usize + block.effect_count())
             .min(LARGEST_RESERVATION);
@@ -151,11 +156,7 @@ impl Driver {
         if has_parted_messages {
             // A group is a run of nodes, so the graph is built again with the parts side by side.
             let gathered = self.gather.run(&problem);
-            let graph = self.builder.build_in_order(
-                tables,
-                block,
-                gathered.iter().map(|&index| index as usize),
-            )?;
+            let graph = self.builder.build_in_order(tables, block, gathered)?;
             self.pressure.build(graph, block, boundary);
             problem = Problem::new(tables, graph, &self.pressure);
             self.memory.best.start(&problem, &mut self.memory.trial);

@@ -186,6 +186,7 @@ impl Kernel<'_> {
         let request = Request {
             tables: self.tables,
             block: self.effects.block(at),
+            input: None,
             boundary: self.liveness.map(|it| it.boundary(at)).unwrap_or_default(),
             options,
             allowance: is_chosen.then_some(allowance),

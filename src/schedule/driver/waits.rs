@@ -49,7 +49,7 @@ pub fn add_waits(
     };
 
     let mut orders: Vec<&[Step]> = schedule.blocks.iter().map(|block| block.order()).collect();
-    let mut best = finisher.write(&orders, &[]);
+    let best = finisher.write(&orders, &[]);
     let (early_waits, mut hope) = finisher.waits_to_take_out_of_loops(&best);
     // An old order may lack the fillers that a new one has.
     let may_go_back =
@@ -61,15 +61,7 @@ pub fn add_waits(
         hope += finisher.weight(block) * (best.cycles[block] - input.cycles[block]) as u64;
         orders[block] = old_orders[block];
     }
-    let is_worth_it = match options.effort {
-        Effort::Fast => false,
-        Effort::Default => hope * SMALL_GAIN > finisher.cost(&best),
-        Effort::Optimal => hope > 0,
-    };
-    if is_worth_it {
-        let second = finisher.write(&orders, &early_waits);
-        best = if finisher.cost(&second) < finisher.cost(&best) { second } else { best };
-    }
+    let best = finisher.try_again(best, &orders, &early_waits, hope, options.effort);
 
     let is_chosen =
         options.blocks.as_ref().is_none_or(|chosen| chosen.start < chosen.end.min(orders.len()));
@@ -83,14 +75,43 @@ pub fn add_waits(
     if is_unchanged {
         blocks.clone_from(&given.lines);
     }
-    for (at, block) in schedule.blocks.iter_mut().enumerate() {
+    for (block, cycles) in schedule.blocks.iter_mut().zip(cycles_before) {
+        block.cycles_before = cycles as u64;
+    }
+    KernelWaits { is_unchanged, ..finished(schedule, Candidate { blocks, cycles }) }
+}
+
+/// For renamed code, which has no input order to go back to.
+pub fn add_new_waits(
+    program: &Program<'_>,
+    timings: &Timings,
+    schedule: KernelSchedule,
+    options: &Options,
+) -> KernelWaits {
+    let depths = loop_depths(&program.flow);
+    let mut finisher =
+        Finisher { program, timings, depths: &depths, timer: WaitedTimer::default() };
+    let orders: Vec<&[Step]> = schedule.blocks.iter().map(|block| block.order()).collect();
+    let first = finisher.write(&orders, &[]);
+    let (early_waits, hope) = finisher.waits_to_take_out_of_loops(&first);
+    let best = finisher.try_again(first, &orders, &early_waits, hope, options.effort);
+    finished(schedule, best)
+}
+
+fn finished(mut schedule: KernelSchedule, Candidate { blocks, cycles }: Candidate) -> KernelWaits {
+    for ((block, lines), cycles) in schedule.blocks.iter_mut().zip(&blocks).zip(cycles) {
         block.order.clear();
-        block.order.extend(blocks[at].iter().filter_map(|line| line.step));
-        (block.cycles_before, block.cycles_after) = (cycles_before[at] as u64, cycles[at] as u64);
+        block.order.extend(lines.iter().filter_map(|line| line.step));
+        block.cycles_after = cycles as u64;
         block.optimal &= block.cycles_after <= block.lower_bound;
         block.lower_bound = block.lower_bound.min(block.cycles_after);
     }
-    KernelWaits { schedule, blocks, is_unchanged }
+    KernelWaits { schedule, blocks, is_unchanged: false }
+}
+
+/// How often a block within so many loops is taken to run.
+pub fn weight(depth: u32) -> u64 {
+    TRIPS.pow(depth.min(DEEPEST))
 }
 
 fn total(candidate: &Candidate) -> i64 {
@@ -107,6 +128,24 @@ impl Finisher<'_> {
         Candidate { cycles: self.time(&blocks), blocks }
     }
 
+    /// `hope` is the most that a second try could save.
+    fn try_again(
+        &mut self,
+        first: Candidate,
+        orders: &[&[Step]],
+        early_waits: &[(u32, u32)],
+        hope: u64,
+        effort: Effort,
+    ) -> Candidate {
+        let is_worth_it = match effort {
+            Effort::Fast => false,
+            Effort::Default => hope * SMALL_GAIN > self.cost(&first),
+            Effort::Optimal => hope > 0,
+        };
+        let second = is_worth_it.then(|| self.write(orders, early_waits));
+        second.filter(|second| self.cost(second) < self.cost(&first)).unwrap_or(first)
+    }
+
     fn time(&mut self, blocks: &[Vec<WaitedStep>]) -> Vec<i32> {
         blocks
             .iter()
@@ -116,7 +155,7 @@ impl Finisher<'_> {
     }
 
     fn weight(&self, block: usize) -> u64 {
-        TRIPS.pow(self.depths[block].min(DEEPEST))
+        weight(self.depths[block])
     }
 
     fn cost(&self, candidate: &Candidate) -> u64 {

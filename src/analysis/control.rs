@@ -1,0 +1,105 @@
+//! All the ways in which control may pass through a kernel, for those that follow physical registers.
+
+use sched_desc::tables::{Tables, Trait};
+
+use super::flow::{BlockId, Flow};
+use crate::effects::{Effects, LoweredBlock};
+use crate::error::Error;
+use crate::index::Id;
+use crate::ir::{Blocks, Exit};
+
+/// What is known of a kernel beyond its blocks and their successors.
+#[derive(Clone, Copy, Default)]
+pub struct Frame<'a> {
+    /// Empty, or one for each block.
+    pub exits: &'a [Exit],
+    /// Its text may hold ways in and out that the reader cannot see.
+    pub hides_flow: bool,
+    /// The general registers that it is run with.
+    pub registers: Option<u32>,
+}
+
+pub struct Control {
+    pub flow: Flow,
+    /// One for each block.
+    pub exits: Vec<Exit>,
+    /// The blocks that the code stops in, without ending its thread. All that the kernel writes may
+    /// be a result there.
+    pub stops: Vec<bool>,
+    /// The blocks for which it is known where the lanes that do not run are waiting.
+    pub is_traced: Vec<bool>,
+    /// The blocks that calls come back to.
+    pub return_points: Vec<usize>,
+    /// The general registers that it surely has.
+    pub registers: u32,
+}
+
+impl Control {
+    pub fn new(
+        tables: &Tables,
+        kernel: &impl Blocks,
+        effects: &Effects,
+        &Frame { exits, hides_flow, registers }: &Frame<'_>,
+    ) -> Result<Self, Error> {
+        let flow = Flow::of(kernel)?;
+        let plain = |block: LoweredBlock<'_>| Exit::plain(block.dispatch_width);
+        let mut exits =
+            if exits.is_empty() { effects.blocks().map(plain).collect() } else { exits.to_vec() };
+        let has = |block: &LoweredBlock<'_>, property| {
+            block.instructions.iter().any(|it| it.opcode(tables).is(property))
+        };
+        let is_reached = reach(&flow, (0..exits.len()).take(1).collect());
+        let is_called = reach(&flow, exits.iter().flat_map(|exit| exit.callees.clone()).collect());
+        // Code for a machine without threads of its own always goes back to somebody.
+        let has_caller = tables.assembly.end_of_thread.is_none()
+            && tables.opcodes.iter().any(|it| it.is(Trait::Return));
+        let (mut stops, mut return_points, mut jumps_anywhere) = (Vec::new(), Vec::new(), false);
+        for (at, (exit, block)) in exits.iter_mut().zip(effects.blocks()).enumerate() {
+            let (successors, calls) =
+                (flow.successors.get(BlockId::at(at)), has(&block, Trait::Call));
+            let is_last = successors.is_empty() && !exit.returns && !block.ends_thread(tables);
+            exit.escapes |= hides_flow
+                || (calls && exit.callees.is_empty())
+                || (exit.returns && (is_reached[at] || !is_called[at]))
+                || (!exit.returns && has(&block, Trait::Return))
+                || (is_last && has_caller);
+            stops.push(is_last);
+            return_points.extend(successors.iter().filter(|_| calls).map(|it| it.index()));
+            jumps_anywhere |= exit.leaves && !calls;
+        }
+        let is_lost = jumps_anywhere && exits.iter().any(|exit| exit.diverges);
+        let is_traced = (effects.blocks().enumerate())
+            .map(|(at, block)| block.dispatch_width <= 1 || !(is_called[at] || is_lost))
+            .collect();
+        let registers = registers.unwrap_or_else(|| effects.registers_of_mode(tables));
+        Ok(Self { flow, exits, stops, is_traced, return_points, registers })
+    }
+
+    pub fn successors(&self, block: usize) -> impl Iterator<Item = usize> + Clone {
+        self.flow.successors.get(BlockId::at(block)).iter().map(|it| it.index())
+    }
+
+    /// With callees, and with every return point if it returns.
+    pub fn next_blocks(&self, block: usize) -> impl Iterator<Item = usize> {
+        let exit = &self.exits[block];
+        let returns = if exit.returns { &self.return_points[..] } else { &[] };
+        self.successors(block).chain(exit.callees.iter().chain(returns).copied())
+    }
+
+    /// The later blocks at which some of its lanes may be left to wait.
+    pub fn waiting_points(&self, block: usize) -> impl Iterator<Item = usize> {
+        let exit = &self.exits[block];
+        self.successors(block)
+            .filter(move |&it| exit.diverges && it > block && !exit.skips.contains(&it))
+    }
+}
+
+fn reach(flow: &Flow, mut work: Vec<usize>) -> Vec<bool> {
+    let mut is_reached = vec![false; flow.postorder.len()];
+    while let Some(block) = work.pop() {
+        if !std::mem::replace(&mut is_reached[block], true) {
+            work.extend(flow.successors.get(BlockId::at(block)).iter().map(|it| it.index()));
+        }
+    }
+    is_reached
+}

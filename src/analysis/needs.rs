@@ -1,0 +1,145 @@
+//! Who may still read each byte of the allocatable registers, at one point of the code.
+//!
+//! A masked write ends a byte's life for the lane that it belongs to, and for no other. So a byte is
+//! needed by nobody, by one lane, or by all.
+
+use std::ops::Range;
+
+use sched_desc::tables::Tables;
+
+use crate::effects::{Effect, LoweredBlock};
+use crate::ir::{Lane, Masking, TABLE_BYTES};
+use crate::model::FILES;
+
+pub const NOBODY: Lane = 0;
+const ALL: Lane = Lane::MAX;
+
+#[derive(Clone, Default)]
+pub struct Needs {
+    pub bytes: Vec<Lane>,
+    /// Where each file starts, and then where the last ends.
+    firsts: [usize; FILES + 1],
+}
+
+#[inline(always)]
+fn either(one: Lane, other: Lane) -> Lane {
+    if (one == NOBODY) | (other == NOBODY) | (one == other) { one | other } else { ALL }
+}
+
+/// Takes the needs of a run of an effect's bytes from after it to before it. The run starts at
+/// `offset` in the operand. Each case has a loop of its own, so that it can be vectorised.
+#[inline(always)]
+fn pass(needs: &mut [Lane], effect: &Effect, masking: Masking, offset: u32) {
+    match (masking, effect.writes()) {
+        (Masking::ByLane(lanes), writes) => {
+            let kills = writes && effect.is_sure;
+            for (need, &lane) in needs.iter_mut().zip(&lanes.table(offset)) {
+                let is_dead = (writes & (*need == NOBODY)) | (kills & (*need == lane));
+                *need = if is_dead { NOBODY } else { either(*need, lane) };
+            }
+        }
+        (_, false) => needs.fill(ALL),
+        (Masking::Unmasked, true) if effect.is_sure => needs.fill(NOBODY),
+        (_, true) => needs.iter_mut().for_each(|it| *it = if *it == NOBODY { NOBODY } else { ALL }),
+    }
+}
+
+impl Needs {
+    pub fn none(tables: &Tables) -> Self {
+        let (mut firsts, mut sizes) = ([0; FILES + 1], tables.allocatable_files());
+        for file in 0..FILES {
+            firsts[file + 1] =
+                firsts[file] + sizes.next().map_or(0, |it| it.total_bytes() as usize);
+        }
+        Self { bytes: vec![NOBODY; firsts[FILES]], firsts }
+    }
+
+    /// Its positions among the bytes. Empty if it is not allocatable.
+    #[inline]
+    pub fn file(&self, file: u8) -> Range<usize> {
+        self.firsts.get(usize::from(file)..usize::from(file) + 2).map_or(0..0, |it| it[0]..it[1])
+    }
+
+    /// The position of the start of its file, if the effect bears on any need.
+    #[inline]
+    pub fn base_of(&self, effect: &Effect) -> Option<usize> {
+        let file = self.file(effect.place.file);
+        (!file.is_empty() && !effect.place.is_virtual && !effect.is_assumed).then_some(file.start)
+    }
+
+    /// Returns whether anything was added.
+    pub fn add(&mut self, other: &Self) -> bool {
+        let mut changes = 0;
+        for (own, &more) in self.bytes.iter_mut().zip(&other.bytes) {
+            changes |= *own ^ either(*own, more);
+            *own = either(*own, more);
+        }
+        changes != 0
+    }
+
+    /// No masked write will end the life of what `other` needs.
+    pub fn hold(&mut self, other: &Self) {
+        for (own, &more) in self.bytes.iter_mut().zip(&other.bytes) {
+            *own = if more == NOBODY { *own } else { ALL };
+        }
+    }
+
+    pub fn hold_everything(&mut self) {
+        self.bytes.fill(ALL);
+    }
+
+    pub fn hold_bytes_of(&mut self, effect: &Effect) {
+        if let Some(base) = self.base_of(effect) {
+            effect
+                .place
+                .runs()
+                .for_each(|run| self.bytes[base..][run.start as usize..run.end as usize].fill(ALL));
+        }
+    }
+
+    /// The registers of `file` of which some byte is needed.
+    pub fn registers(&self, tables: &Tables, file: u8) -> impl Iterator<Item = u32> {
+        let registers =
+            self.bytes[self.file(file)].chunks(tables.files[usize::from(file)].bytes as usize);
+        (0..)
+            .zip(registers)
+            .filter(|(_, bytes)| bytes.iter().fold(0, |all, it| all | it) != NOBODY)
+            .map(|it| it.0)
+    }
+
+    /// From after an instruction to before it. `visit` sees an effect's position, where a run of
+    /// its bytes starts, and their needs after and before it.
+    #[inline(always)]
+    pub fn step_back(
+        &mut self,
+        tables: &Tables,
+        block: &LoweredBlock<'_>,
+        index: usize,
+        mut visit: impl FnMut(usize, usize, [&[Lane]; 2]),
+    ) {
+        let lowered = &block.instructions[index];
+        if lowered.ends_thread(tables) {
+            self.bytes.fill(NOBODY);
+        } else if block.changes_mask(tables, index) {
+            self.bytes.iter_mut().filter(|it| **it != NOBODY).for_each(|it| *it = ALL);
+        }
+        for (position, effect) in block.effects_of(lowered).iter().enumerate().rev() {
+            let Some(base) = self.base_of(effect) else { continue };
+            let masking = effect.masking_in(&lowered.instruction);
+            for run in effect.place.runs() {
+                for start in run.clone().step_by(TABLE_BYTES) {
+                    let first = base + start as usize;
+                    let needs =
+                        &mut self.bytes[first..][..TABLE_BYTES.min((run.end - start) as usize)];
+                    let mut after = [NOBODY; TABLE_BYTES];
+                    after[..needs.len()].copy_from_slice(needs);
+                    pass(needs, effect, masking, start - effect.place.start);
+                    visit(position, first, [&after[..needs.len()], needs]);
+                }
+            }
+        }
+        if block.is_opaque(tables, index) {
+            self.hold_everything();
+        }
+    }
+}

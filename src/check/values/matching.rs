@@ -1,0 +1,102 @@
+//! Finds out which instruction of a renamed block is which of the original.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+
+use super::numbering::{Inputs, Number, State, mix, operations, own_events, result_of};
+use super::placement::Rules;
+use crate::effects::{Effect, LoweredBlock};
+use crate::error::Error;
+use crate::ir::{Move, Moves, Place, Step};
+
+/// Of instructions that are alike. This keeps a block of thousands of them linear.
+const MOST_TRIED: usize = 64;
+
+/// `spellings` hash each instruction's text without its registers' names. Returns the order, and how
+/// the original's operands have moved. An error is at an instruction of `new`.
+pub fn match_instructions(
+    rules: &Rules<'_>,
+    [old, new]: [&LoweredBlock<'_>; 2],
+    spellings: [&[u64]; 2],
+) -> Result<(Vec<Step>, Moves), Error> {
+    let tables = rules.tables;
+    let (operations, mut inputs) =
+        (operations(tables, old, |index| spellings[0][index]), Inputs::new());
+    let key = |spelling: u64, state: &State<'_>, inputs: &[Number]| {
+        result_of(mix(spelling, state.barriers), inputs)
+    };
+    let (mut unclaimed, mut state) =
+        (FxHashMap::<Number, VecDeque<usize>>::default(), State::new(tables));
+    for (index, is_late) in own_events(tables, old) {
+        state.read(old, index, is_late, &mut inputs);
+        if !is_late {
+            let operands = &inputs[..old.effects_at(index).len()];
+            unclaimed
+                .entry(key(spellings[0][index], &state, operands))
+                .or_default()
+                .push_back(index);
+        }
+        state.write(old, index, is_late, result_of(operations[index], &inputs));
+    }
+
+    let (mut order, mut moves) = (vec![Step::Filler; new.instructions.len()], Moves::default());
+    let (mut state, mut originals) = (State::new(tables), vec![0; new.instructions.len()]);
+    for (index, is_late) in own_events(tables, new) {
+        state.read(new, index, is_late, &mut inputs);
+        if !is_late {
+            let effects = new.effects_at(index);
+            let alike = unclaimed
+                .entry(key(spellings[1][index], &state, &inputs[..effects.len()]))
+                .or_default();
+            // They all compute the same, but the rules may let only some have these registers.
+            let may_be =
+                |&original: &usize| rules.check_instruction(old, original, effects).is_ok();
+            let original =
+                alike.remove(alike.iter().take(MOST_TRIED).position(may_be).unwrap_or(0));
+            let original = original.ok_or_else(|| {
+                let cause = match spellings[0].contains(&spellings[1][index]) {
+                    true => "no instruction of the original block reads these values at this point",
+                    false => "it is not in the original block",
+                };
+                Error::at_instruction(index, cause)
+            })?;
+            (order[index], originals[index]) = (Step::Instruction(original), original);
+            if !add_moves(original, old.effects_at(original), effects, &mut moves) {
+                return Err(Error::at_instruction(
+                    index,
+                    "its operands no longer cover the same bytes",
+                ));
+            }
+        }
+        // The original knows whether it is a barrier, as that may follow from the waits that it had.
+        let barriers = state.barriers;
+        state.write(new, index, is_late, result_of(operations[originals[index]], &inputs));
+        state.barriers = barriers + u64::from(state.transfers(old, originals[index], is_late));
+    }
+    moves.0.sort_unstable();
+    Ok((order, moves))
+}
+
+/// Returns whether the new effects are the old ones, with each operand moved as a whole.
+fn add_moves(index: usize, old: &[Effect], new: &[Effect], moves: &mut Moves) -> bool {
+    let first = moves.0.len();
+    for (was, is) in old.iter().zip(new).filter(|(was, _)| !was.place.is_virtual) {
+        let (operand, file, bytes) =
+            (was.operand, was.place.file, is.place.start.wrapping_sub(was.place.start) as i32);
+        if bytes != 0 && !moves.0[first..].iter().any(|it| (it.operand, it.file) == (operand, file))
+        {
+            moves.0.push(Move { instruction: index as u32, operand, file, bytes });
+        }
+    }
+    let is_moved = |(was, is): (&Effect, &Effect)| {
+        // Two texts may number their values differently.
+        let moved = Place {
+            value: is.place.value,
+            ..Moves::apply(&moves.0[first..], was.operand, was.place)
+        };
+        was.access == is.access
+            && (moved == is.place || (was.is_assumed && moved.start == is.place.start))
+    };
+    old.len() == new.len() && old.iter().zip(new).all(is_moved)
+}

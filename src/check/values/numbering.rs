@@ -1,0 +1,220 @@
+//! Runs a block on symbols: each byte holds a number that stands for how it was computed.
+//!
+//! The numbers are 64-bit hashes, so two different values are taken for one once in 2^64.
+
+use sched_desc::tables::{Access, Barrier, Span, Tables, Trait};
+
+use crate::effects::{Effect, LoweredBlock, Role};
+use crate::ir::{Lane, Masking};
+
+pub type Number = u64;
+
+/// The lane of a byte that looks the same to every reader.
+pub const NO_LANE: Lane = 0;
+/// What a clobber writes. It is one number, so that two of them may swap.
+const RUBBISH: Number = 1;
+
+/// SplitMix64's finaliser, over both.
+#[inline(always)]
+pub fn mix(one: Number, other: u64) -> Number {
+    let mut bits = one.rotate_left(23).wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(other);
+    bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ bits >> 31
+}
+
+/// The lane that the byte at `offset` in an operand belongs to.
+#[inline(always)]
+pub fn lane_at(masking: Masking, offset: u32) -> Lane {
+    if let Masking::ByLane(lanes) = masking { lanes.at(offset) } else { NO_LANE }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Byte {
+    /// What it holds, whichever lanes run.
+    pub always: Number,
+    /// What it holds if `lane` runs.
+    pub running: Number,
+    pub lane: Lane,
+}
+
+impl Byte {
+    #[inline(always)]
+    fn seen_by(&self, lane: Lane) -> Number {
+        if lane == self.lane { self.running } else { self.always }
+    }
+
+    #[inline(always)]
+    fn write(&mut self, value: Number, lane: Lane, is_sure: bool, is_unmasked: bool) {
+        let always = if is_sure && is_unmasked { value } else { mix(self.always, value) };
+        let running = match lane {
+            NO_LANE => always,
+            _ if is_sure => value,
+            _ => mix(self.seen_by(lane), value),
+        };
+        *self = Self { always, running, lane };
+    }
+}
+
+/// Every register of a machine.
+pub struct State<'a> {
+    tables: &'a Tables,
+    /// By file. Memory has none, as the order's own checker covers it.
+    pub files: Vec<Vec<Byte>>,
+    /// The full barriers passed.
+    pub barriers: u64,
+}
+
+/// What one instruction reads, by effect. After them comes every register, if it may read those.
+pub type Inputs = Vec<Number>;
+
+impl<'a> State<'a> {
+    /// As a block starts.
+    pub fn new(tables: &'a Tables) -> Self {
+        let file = |(at, file): (u64, &sched_desc::tables::File)| {
+            let entry = |byte: u32| {
+                let number = (at + 1) << u32::BITS | u64::from(byte);
+                Byte { always: number, running: number, lane: NO_LANE }
+            };
+            (0..file.total_bytes()).map(entry).collect()
+        };
+        let files =
+            (0..).zip(tables.files.iter()).take_while(|(_, it)| !it.memory).map(file).collect();
+        Self { tables, files, barriers: 0 }
+    }
+
+    /// An instruction with a delay slot runs twice: before the slot, and `is_late` after it.
+    pub fn read(&self, block: &LoweredBlock<'_>, index: usize, is_late: bool, inputs: &mut Inputs) {
+        let lowered = &block.instructions[index];
+        let number = |effect: &Effect| {
+            let file =
+                self.files.get(usize::from(effect.place.file)).filter(|_| !effect.place.is_virtual);
+            let Some(file) = file
+                .filter(|_| !effect.writes() && !effect.is_assumed && effect.is_late == is_late)
+            else {
+                return 0;
+            };
+            let (masking, start) = (effect.masking_in(&lowered.instruction), effect.place.start);
+            let mut number = 0;
+            for run in effect.place.runs() {
+                number = run.fold(number, |all, at| {
+                    mix(all, file[at as usize].seen_by(lane_at(masking, at - start)))
+                });
+            }
+            number
+        };
+        inputs.clear();
+        inputs.extend(block.effects_of(lowered).iter().map(number));
+        if self.transfers(block, index, is_late) && block.is_opaque(self.tables, index) {
+            inputs.push(self.files.iter().flatten().fold(0, |all, byte| mix(all, byte.always)));
+        }
+    }
+
+    /// Whether this is when a full barrier takes effect.
+    pub fn transfers(&self, block: &LoweredBlock<'_>, index: usize, is_late: bool) -> bool {
+        let lowered = &block.instructions[index];
+        lowered.barrier == Barrier::Full
+            && is_late == lowered.opcode(self.tables).is(Trait::DelaySlot)
+    }
+
+    /// `result` stands for the instruction and all that it read.
+    pub fn write(&mut self, block: &LoweredBlock<'_>, index: usize, is_late: bool, result: Number) {
+        let lowered = &block.instructions[index];
+        for (position, effect) in (0..).zip(block.effects_of(lowered)) {
+            let file = self
+                .files
+                .get_mut(usize::from(effect.place.file))
+                .filter(|_| !effect.place.is_virtual);
+            let Some(file) =
+                file.filter(|_| effect.writes() && !effect.is_assumed && effect.is_late == is_late)
+            else {
+                continue;
+            };
+            let (masking, start) = (effect.masking_in(&lowered.instruction), effect.place.start);
+            let first = mix(result, position);
+            for at in effect.place.runs().flatten() {
+                match effect.access {
+                    Access::Clobber => file[at as usize].write(RUBBISH, NO_LANE, false, false),
+                    _ => file[at as usize].write(
+                        first.wrapping_add((at - start).into()),
+                        lane_at(masking, at - start),
+                        effect.is_sure,
+                        masking == Masking::Unmasked,
+                    ),
+                }
+            }
+        }
+        self.barriers += u64::from(self.transfers(block, index, is_late));
+        if block.changes_mask(self.tables, index) {
+            for byte in self.files.iter_mut().flatten() {
+                (byte.running, byte.lane) = (byte.always, NO_LANE);
+            }
+        }
+    }
+}
+
+/// The instructions of an order as they take effect, each with whether that is after its delay slot.
+/// `None` is a filler.
+pub fn events(
+    tables: &Tables,
+    block: &LoweredBlock<'_>,
+    order: impl Iterator<Item = Option<usize>>,
+) -> Vec<(usize, bool)> {
+    let (mut events, mut branch) = (Vec::new(), None);
+    for index in order {
+        events.extend(index.map(|index| (index, false)));
+        events.extend(branch.map(|branch| (branch, true)));
+        branch =
+            index.filter(|&index| block.instructions[index].opcode(tables).is(Trait::DelaySlot));
+    }
+    events.extend(branch.map(|branch| (branch, true)));
+    events
+}
+
+/// Those of a block in its own order.
+pub fn own_events(tables: &Tables, block: &LoweredBlock<'_>) -> Vec<(usize, bool)> {
+    let is_spare = |index: &usize| block.instructions[*index].role == Role::SpareFiller;
+    events(
+        tables,
+        block,
+        (0..block.instructions.len()).map(|index| Some(index).filter(|it| !is_spare(it))),
+    )
+}
+
+/// How many stores back one is looked for that a load may see. Any earlier one is taken to be seen.
+const STORES_SEARCHED: usize = 1024;
+
+/// Gives the instructions that are spelled alike, and see the same memory, one number: with the
+/// same inputs they have the same results. `spelling` hashes an instruction's text.
+pub fn operations(
+    tables: &Tables,
+    block: &LoweredBlock<'_>,
+    spelling: impl Fn(usize) -> u64,
+) -> Vec<Number> {
+    let (mut stores, mut barriers) = (Vec::<Span>::new(), 0);
+    let operation = |index: usize| {
+        let accesses = block
+            .effects_at(index)
+            .iter()
+            .filter(|it| tables.files[usize::from(it.place.file)].memory);
+        let forgotten = stores.len().saturating_sub(STORES_SEARCHED);
+        let version = |it: &Effect| {
+            stores[forgotten..]
+                .iter()
+                .rposition(|span| it.place.overlaps(span))
+                .map_or(0, |at| at + 1)
+        };
+        let is_barrier = block.instructions[index].barrier == Barrier::Full;
+        let memory = accesses.clone().map(|it| (forgotten + version(it)) as u64).max();
+        barriers += u64::from(is_barrier);
+        stores.extend(accesses.filter(|it| it.writes()).map(|it| it.place.span()));
+        memory
+            .or(is_barrier.then_some(0))
+            .map_or(spelling(index), |it| mix(mix(spelling(index), barriers), it))
+    };
+    (0..block.instructions.len()).map(operation).collect()
+}
+
+pub fn result_of(operation: Number, inputs: &[Number]) -> Number {
+    inputs.iter().fold(operation, |all, &input| mix(all, input))
+}

@@ -1,0 +1,123 @@
+//! Holds new registers to the rules that do not depend on values.
+
+use sched_desc::tables::{Barrier, Span, Tables, Trait};
+
+use crate::effects::{Effect, Effects, LoweredBlock};
+use crate::error::Error;
+use crate::ir::Place;
+
+pub struct Rules<'a> {
+    pub tables: &'a Tables,
+    /// The general registers that the kernel is run with.
+    registers: u32,
+    /// Those that no value may enter or leave.
+    closed: Vec<Span>,
+}
+
+impl<'a> Rules<'a> {
+    pub fn new(tables: &'a Tables, original: &Effects, registers: u32) -> Self {
+        let mut closed = tables.renaming.avoided.to_vec();
+        for (file, it) in (0..).zip(tables.allocatable_files()) {
+            let null = it.null.map(|null| Span {
+                file,
+                start: null * it.bytes,
+                end: (null + 1) * it.bytes,
+            });
+            closed.extend(it.reserved.iter().copied().chain(null));
+        }
+        for block in original.blocks() {
+            for lowered in block.instructions.iter().filter(|it| it.instruction.reserves_sources) {
+                closed.extend(
+                    block
+                        .effects_of(lowered)
+                        .iter()
+                        .filter(|it| !it.writes())
+                        .map(|it| it.place.span()),
+                );
+            }
+        }
+        closed.sort_unstable_by_key(|span| (span.file, span.start, span.end));
+        closed.dedup();
+        Self { tables, registers, closed }
+    }
+
+    /// `effects` are those that instruction `index` of the original is to have.
+    pub fn check_instruction(
+        &self,
+        old: &LoweredBlock<'_>,
+        index: usize,
+        effects: &[Effect],
+    ) -> Result<(), Error> {
+        let pairs = old.effects_at(index).iter().zip(effects);
+        for (was, is) in pairs.clone().filter(|(was, is)| was.place.start != is.place.start) {
+            let overlap =
+                || pairs.clone().find_map(|other| self.new_overlap(old, index, (was, is), other));
+            if let Some(cause) = self.misplacement(old, index, was, is).or_else(overlap) {
+                let [from, to] = [was, is].map(|it| it.place.spell(self.tables));
+                return Err(Error::at_instruction(
+                    index,
+                    format!("{from} may not become {to}: {cause}"),
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn misplacement(
+        &self,
+        block: &LoweredBlock<'_>,
+        index: usize,
+        was: &Effect,
+        is: &Effect,
+    ) -> Option<&'static str> {
+        let (tables, file) = (self.tables, &self.tables.files[usize::from(was.place.file)]);
+        let count = if was.place.file == 0 {
+            self.registers.min(file.allocatable)
+        } else {
+            file.allocatable
+        };
+        let is_joined = |index: usize| block.instructions[index].instruction.joined_to_next;
+        let lowered = &block.instructions[index];
+        let is_bound = lowered.barrier == Barrier::Full
+            || lowered.instruction.keeps_order
+            || lowered.opcode(tables).is(Trait::DelaySlot)
+            || is_joined(index)
+            || index.checked_sub(1).is_some_and(is_joined);
+        let is_closed = |place: &Place| self.closed.iter().any(|span| place.overlaps(span));
+        let step = was.alignment(tables) * file.bytes;
+        let faults = [
+            (!tables.renames(was.place.file), "registers of this file are not renamed"),
+            (was.is_fixed, "the operand is fixed"),
+            (is_bound, "a rule on the instruction's place may rest on its registers"),
+            (
+                is.place.start >= is.place.end || is.place.end > count * file.bytes,
+                "that is past the kernel's registers",
+            ),
+            (is_closed(&was.place) || is_closed(&is.place), "one of them is set aside"),
+            (was.place.start % step != is.place.start % step, "it must keep its alignment"),
+        ];
+        faults.into_iter().find(|fault| fault.0).map(|fault| fault.1)
+    }
+
+    /// Two operands share a register only as they did before, or as a result in its source's place.
+    fn new_overlap(
+        &self,
+        block: &LoweredBlock<'_>,
+        index: usize,
+        (was, is): (&Effect, &Effect),
+        (other_was, other_is): (&Effect, &Effect),
+    ) -> Option<&'static str> {
+        let (tables, opcode) = (self.tables, block.instructions[index].instruction.opcode.index);
+        let (own, other) = (is.registers(tables), other_is.registers(tables));
+        let meets =
+            is.place.file == other_is.place.file && own.start < other.end && other.start < own.end;
+        let distance =
+            |one: &Effect, other: &Effect| one.place.start.wrapping_sub(other.place.start);
+        let is_in_place = is.place == other_is.place
+            && is.writes() != other_is.writes()
+            && tables.renaming.in_place.contains(&opcode);
+        let is_real = !is.is_assumed && !other_is.is_assumed;
+        (meets && is_real && !is_in_place && distance(was, other_was) != distance(is, other_is))
+            .then_some("it would overlap another operand")
+    }
+}

@@ -1,0 +1,216 @@
+//! Follows the bytes in which two versions of a kernel may differ, forwards through the original.
+
+use sched_desc::tables::Tables;
+
+use super::numbering::{NO_LANE, State, lane_at};
+use crate::analysis::Control;
+use crate::effects::{Effects, LoweredBlock};
+use crate::error::Error;
+use crate::ir::{Lane, Masking, Place, register};
+use crate::limits;
+
+/// A byte is the same in both, or different, or else the same only while this lane runs.
+type Doubt = Lane;
+const SAME: Doubt = NO_LANE;
+const DIFFERENT: Doubt = Lane::MAX;
+
+/// For each byte of each allocatable file. It is empty where all are the same.
+#[derive(Clone, Default)]
+pub struct Doubts(Vec<Vec<Doubt>>);
+
+impl Doubts {
+    /// At the end of a block that both versions started alike.
+    pub fn between(tables: &Tables, old: &State<'_>, new: &State<'_>) -> Self {
+        let files = old.files.iter().zip(&new.files).take(tables.allocatable_files().count());
+        let doubts = files.map(|(old, new)| {
+            let doubt = old.iter().zip(new).map(|(old, new)| match old.lane {
+                _ if old.always == new.always => SAME,
+                lane @ 1.. if (lane, old.running) == (new.lane, new.running) => lane,
+                _ => DIFFERENT,
+            });
+            doubt.collect()
+        });
+        Self(doubts.collect())
+    }
+
+    /// Returns whether anything changed.
+    fn add(&mut self, other: &Self) -> bool {
+        let mut has_changed = false;
+        self.0.resize(self.0.len().max(other.0.len()), Vec::new());
+        for (own, other) in self.0.iter_mut().zip(&other.0) {
+            own.resize(other.len(), SAME);
+            for (own, &other) in own.iter_mut().zip(other) {
+                let new = if *own == SAME || other == SAME || *own == other {
+                    other.max(*own)
+                } else {
+                    DIFFERENT
+                };
+                has_changed |= std::mem::replace(own, new) != new;
+            }
+        }
+        has_changed
+    }
+
+    /// As they are to lanes that did not run.
+    fn for_other_lanes(mut self) -> Self {
+        self.0.iter_mut().flatten().for_each(|it| *it = if *it == SAME { SAME } else { DIFFERENT });
+        self
+    }
+
+    fn first(&self, is_wanted: impl Fn(usize, usize) -> bool) -> Option<Place> {
+        self.0.iter().enumerate().find_map(|(file, bytes)| {
+            let byte = (0..bytes.len()).find(|&at| bytes[at] != SAME && is_wanted(file, at))?;
+            Some(register(file as u8, 0, u32::MAX, 1, byte as u32))
+        })
+    }
+}
+
+pub struct Spread<'a> {
+    pub tables: &'a Tables,
+    pub original: &'a Effects,
+    pub control: &'a Control,
+    /// By block, as from [`Doubts::between`].
+    pub made: Vec<Doubts>,
+}
+
+impl Spread<'_> {
+    pub fn check(&self) -> Result<(), Error> {
+        let count = self.made.len();
+        let mut entering = vec![Doubts::default(); count];
+        self.leave_for_waiting_lanes(&mut entering)?;
+        let (mut is_due, results) = (vec![true; count], self.written_bytes());
+        while is_due.contains(&true) {
+            for at in 0..count {
+                if std::mem::take(&mut is_due[at]) {
+                    let leaving = self
+                        .run(at, entering[at].clone(), &results)
+                        .map_err(|it| it.in_block(at))?;
+                    self.control
+                        .next_blocks(at)
+                        .for_each(|next| is_due[next] |= entering[next].add(&leaving));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn written_bytes(&self) -> Vec<Vec<bool>> {
+        let files = self.tables.allocatable_files();
+        let mut written: Vec<_> =
+            files.map(|file| vec![false; file.total_bytes() as usize]).collect();
+        for block in self.original.blocks().filter(|_| self.control.stops.contains(&true)) {
+            let effects = block.instructions.iter().flat_map(|it| block.effects_of(it));
+            for effect in effects.filter(|it| it.writes() && !it.is_assumed && !it.place.is_virtual)
+            {
+                if let Some(file) = written.get_mut(usize::from(effect.place.file)) {
+                    effect.place.runs().flatten().for_each(|byte| file[byte as usize] = true);
+                }
+            }
+        }
+        written
+    }
+
+    /// Lanes that wait at a block get there what every block made that ran in the meantime.
+    fn leave_for_waiting_lanes(&self, entering: &mut [Doubts]) -> Result<(), Error> {
+        let (control, count) = (self.control, entering.len());
+        let mut branches = vec![Vec::new(); count];
+        (0..count)
+            .for_each(|at| control.waiting_points(at).for_each(|point| branches[point].push(at)));
+        let (mut seen_for, mut visits) = (vec![usize::MAX; count], 0);
+        let most = limits::FOLLOWING_STEPS / self.tables.files[0].total_bytes() as usize;
+        for (point, branches) in branches.into_iter().enumerate() {
+            // All lanes go where one that cannot part them goes. Otherwise the earliest waiting ones run.
+            let onward = |at: usize| {
+                let exit = &control.exits[at];
+                let is_taken = move |next: &usize| {
+                    *next < point || !(exit.diverges || exit.skips.contains(next))
+                };
+                let next_in_text = Some(at + 1).filter(|&next| exit.diverges && next < point);
+                control
+                    .successors(at)
+                    .filter(is_taken)
+                    .chain(next_in_text)
+                    .filter(move |&next| next != point)
+            };
+            let (mut work, mut meanwhile) =
+                (Vec::from_iter(branches.into_iter().flat_map(onward)), Doubts::default());
+            while let Some(at) = work.pop() {
+                if std::mem::replace(&mut seen_for[at], point) != point {
+                    meanwhile.add(&self.made[at]);
+                    work.extend(onward(at));
+                    visits += 1;
+                }
+            }
+            if visits > most {
+                return Err(Error::general("too many blocks to follow the registers through"));
+            }
+            entering[point].add(&meanwhile.for_other_lanes());
+        }
+        Ok(())
+    }
+
+    /// Returns the doubts at the block's end.
+    fn run(&self, at: usize, mut doubts: Doubts, results: &[Vec<bool>]) -> Result<Doubts, Error> {
+        let (tables, block, exit) = (self.tables, self.original.block(at), &self.control.exits[at]);
+        for (index, lowered) in block.code() {
+            if let Some(place) = self.step(&block, index, &mut doubts) {
+                let cause = format!(
+                    "it may read {}, which no longer holds the same value",
+                    place.spell(tables)
+                );
+                return Err(Error::at_instruction(index, cause));
+            } else if lowered.ends_thread(tables) {
+                return Ok(Doubts::default());
+            }
+        }
+        doubts.add(&self.made[at]);
+        let needed = match (exit.escapes, self.control.stops[at]) {
+            (true, _) => doubts.first(|_, _| true),
+            (_, true) => doubts.first(|file, byte| results[file][byte]),
+            _ => None,
+        };
+        let needed = needed.or_else(|| self.made[at].first(|_, _| !self.control.is_traced[at]));
+        needed.map_or(Ok(doubts), |place| {
+            let cause = format!(
+                "{} no longer holds the same value after this block, and may be needed",
+                place.spell(tables)
+            );
+            Err(match block.instructions.len().checked_sub(1) {
+                Some(last) => Error::at_instruction(last, cause),
+                None => Error::general(cause),
+            })
+        })
+    }
+
+    /// Returns a byte in doubt that the instruction reads.
+    fn step(&self, block: &LoweredBlock<'_>, index: usize, doubts: &mut Doubts) -> Option<Place> {
+        let lowered = &block.instructions[index];
+        if block.is_opaque(self.tables, index)
+            && let Some(place) = doubts.first(|_, _| true)
+        {
+            return Some(place);
+        }
+        for effect in
+            block.effects_of(lowered).iter().filter(|it| !it.is_assumed && !it.place.is_virtual)
+        {
+            let Some(bytes) = doubts.0.get_mut(usize::from(effect.place.file)) else { continue };
+            let masking = effect.masking_in(&lowered.instruction);
+            for at in effect.place.runs().flatten() {
+                let (doubt, lane) =
+                    (&mut bytes[at as usize], lane_at(masking, at - effect.place.start));
+                *doubt = match effect.writes() {
+                    _ if *doubt == SAME => continue,
+                    true if effect.is_sure && masking == Masking::Unmasked => SAME,
+                    _ if *doubt == lane => continue,
+                    true if effect.is_sure && lane != NO_LANE => lane,
+                    true => DIFFERENT,
+                    false => return Some(Place { start: at, end: at + 1, ..effect.place }),
+                };
+            }
+        }
+        if block.changes_mask(self.tables, index) {
+            *doubts = std::mem::take(doubts).for_other_lanes();
+        }
+        None
+    }
+}

@@ -1,0 +1,178 @@
+//! Recovers the order and the registers that one listing gives a kernel of another, and has them checked.
+
+use std::collections::VecDeque;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use rustc_hash::FxHashMap;
+
+use super::fixtures::Speller;
+use super::listing::Listing;
+use crate::analysis::Control;
+use crate::check::{Rules, Versions, check_lowered, check_values, match_instructions};
+use crate::effects::{Effects, Role};
+use crate::error::{Error, Fault, quoted};
+use crate::ir::{Moves, Step};
+
+/// Each array is for `before` and `after`. Positions in errors are in `after`.
+pub struct Pair<'a> {
+    pub before: &'a Listing<'a>,
+    pub after: &'a Listing<'a>,
+    pub kernel: usize,
+    pub effects: [&'a Effects; 2],
+    pub spellers: [Speller<'a>; 2],
+}
+
+/// What has become of one block.
+#[derive(Default)]
+struct Change {
+    order: Vec<Step>,
+    moves: Moves,
+    /// As in [`Versions`], if it is renamed.
+    spellings: Vec<u64>,
+}
+
+impl Pair<'_> {
+    /// Returns each block's order, and the original's instructions with the new registers.
+    pub fn verify(&self) -> Result<(Vec<Vec<Step>>, Effects), Error> {
+        let (listed, original) = (&self.before.kernels[self.kernel], self.effects[0]);
+        let (tables, mut orders, mut moves, mut spellings) =
+            (listed.machine.tables(), Vec::new(), Vec::new(), Vec::new());
+        let control =
+            &Control::new(tables, &listed.kernel, original, &self.before.frame(self.kernel))?;
+        let rules = Rules::new(tables, original, control.registers);
+        for block in 0..listed.blocks.len() {
+            let change = self.change(&rules, block)?;
+            self.refuse_stale_waits(block, &change)?;
+            orders.push(change.order);
+            moves.push(change.moves);
+            spellings.push(change.spellings);
+        }
+        let moved = check_values(&Versions {
+            tables,
+            control,
+            original,
+            moves: &moves,
+            orders: &orders.iter().map(Vec::as_slice).collect::<Vec<_>>(),
+            is_followed: &|block| !self.before.ends_kernel(self.kernel, block),
+            spelling: &|block, index| spellings[block][index],
+        });
+        let moved = moved.map_err(|error| match &*error.0 {
+            Fault::InBlock { index, error } => self.locate(*index, &orders[*index], error),
+            _ => error,
+        })?;
+        Ok((orders, moved))
+    }
+
+    /// A block with the original's lines may still be renamed, as two registers may have swapped.
+    fn change(&self, rules: &Rules<'_>, block: usize) -> Result<Change, Error> {
+        let tables = rules.tables;
+        let ([old, new], is_followed) =
+            (self.effects.map(|it| it.block(block)), !self.before.ends_kernel(self.kernel, block));
+        let by_text = self.order_by_text(block).map(|order| Change { order, ..Change::default() });
+        let is_legal = |it: &Change| check_lowered(tables, old, &it.order, is_followed).is_ok();
+        if self.effects[0].has_values() || by_text.as_ref().is_ok_and(is_legal) {
+            return by_text;
+        }
+        let [spellings, new_spellings] = [0, 1].map(|side| self.spellings(side, block));
+        match match_instructions(rules, [&old, &new], [&spellings, &new_spellings]) {
+            Ok((order, moves)) if by_text.is_err() || !moves.0.is_empty() => {
+                Ok(Change { order, moves, spellings })
+            }
+            Err(error) if by_text.is_err() => {
+                Err(self.after.locate(self.kernel, error.in_block(block)))
+            }
+            _ => by_text,
+        }
+    }
+
+    /// What makes two lines the same instruction. `blanks` are left out of it.
+    fn identity(
+        &self,
+        side: usize,
+        block: usize,
+        index: usize,
+        blanks: impl Iterator<Item = std::ops::Range<usize>>,
+    ) -> String {
+        let (listing, mut identity) = ([self.before, self.after][side], String::new());
+        let mut rest = listing.kernels[self.kernel].blocks[block].lines[index].code();
+        let end = rest.end;
+        for blank in blanks.chain(std::iter::once(end..end)) {
+            listing.for_each_kept(&listing.cuts, rest.start..blank.start, |piece| {
+                self.spellers[side].spell(piece, &mut identity)
+            });
+            identity.push('\0');
+            rest.start = blank.end;
+        }
+        identity
+    }
+
+    fn spellings(&self, side: usize, at: usize) -> Vec<u64> {
+        let (listing, block) = ([self.before, self.after][side], self.effects[side].block(at));
+        let spelling = |index: usize| {
+            let names =
+                listing.names(self.kernel, at, &block, index).into_iter().map(|name| name.text);
+            BuildHasherDefault::<DefaultHasher>::new()
+                .hash_one(self.identity(side, at, index, names))
+        };
+        (0..block.instructions.len()).map(spelling).collect()
+    }
+
+    fn order_by_text(&self, block: usize) -> Result<Vec<Step>, Error> {
+        let [old, new] = self.effects.map(|it| it.block(block).instructions);
+        let mut unclaimed: FxHashMap<String, VecDeque<usize>> = FxHashMap::default();
+        for index in (0..old.len()).filter(|&index| old[index].role != Role::SpareFiller) {
+            unclaimed
+                .entry(self.identity(0, block, index, std::iter::empty()))
+                .or_default()
+                .push_back(index);
+        }
+        let step = |index: usize| {
+            if new[index].role == Role::SpareFiller {
+                return Ok(Step::Filler);
+            }
+            let original = unclaimed.get_mut(&self.identity(1, block, index, std::iter::empty()));
+            original.and_then(VecDeque::pop_front).map(Step::Instruction).ok_or_else(|| {
+                let code = quoted(self.after.code(self.kernel, block, index));
+                self.after.error_at(
+                    self.kernel,
+                    block,
+                    index,
+                    format!("{code} is not in the original block"),
+                )
+            })
+        };
+        (0..new.len()).map(step).collect()
+    }
+
+    fn refuse_stale_waits(
+        &self,
+        block: usize,
+        Change { order, moves, .. }: &Change,
+    ) -> Result<(), Error> {
+        let has_moved = |at: &usize| {
+            (order[*at] != Step::Instruction(*at) && order[*at] != Step::Filler)
+                || !moves.of(*at).is_empty()
+        };
+        let keeps_waits = self.after.annotated && self.after.kernels[self.kernel].given.is_none();
+        (0..order.len()).filter(|_| keeps_waits).find(has_moved).map_or(Ok(()), |index| {
+            let cause =
+                "instructions have moved, so the scoreboard annotations that remain are stale";
+            Err(self.after.error_at(self.kernel, block, index, cause.into()))
+        })
+    }
+
+    /// Restates an error about the original's instructions.
+    fn locate(&self, block: usize, order: &[Step], error: &Error) -> Error {
+        let Self { before, after, kernel, .. } = *self;
+        let Some((moved, cause)) = before.restate(kernel, block, error) else {
+            return error.clone();
+        };
+        let in_block =
+            || format!("block {}: {cause}", quoted(before.kernels[kernel].blocks[block].name));
+        match order.iter().position(|step| *step == Step::Instruction(moved)) {
+            Some(index) => after.error_at(kernel, block, index, cause),
+            None if order.is_empty() => Error::general(in_block()),
+            None => after.error_at(kernel, block, 0, in_block()),
+        }
+    }
+}

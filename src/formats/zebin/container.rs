@@ -1,0 +1,121 @@
+//! Finds the zebins in a file, and puts new ones in their places.
+
+use std::ops::Range;
+
+use object::read::archive::ArchiveFile;
+use object::{archive, elf};
+
+use super::elf::{PATCH_TOKENS, Zebin, is_patch_tokens};
+use crate::error::{Error, quoted};
+use crate::machine::Machine;
+
+/// How a patch-token program starts when it has no ELF file around it.
+const BARE_PATCH_TOKENS: &[u8] = b"CTNI";
+
+pub fn is_binary(bytes: &[u8]) -> bool {
+    [&elf::ELFMAG[..], &archive::MAGIC, BARE_PATCH_TOKENS]
+        .iter()
+        .any(|magic| bytes.starts_with(magic))
+}
+
+pub struct Member<'b> {
+    /// Its name in an archive.
+    pub name: Option<String>,
+    pub zebin: Zebin<'b>,
+    range: Range<usize>,
+}
+
+impl Member<'_> {
+    /// How a message about it starts.
+    pub fn prefix(&self) -> String {
+        self.name.as_ref().map_or(String::new(), |name| format!("member {}: ", quoted(name)))
+    }
+}
+
+pub struct Container<'b> {
+    bytes: &'b [u8],
+    pub members: Vec<Member<'b>>,
+    /// Why each other program of an archive is left as it is.
+    pub skipped: Vec<String>,
+}
+
+impl<'b> Container<'b> {
+    /// `machine` overrides the one that a zebin's notes name.
+    pub fn read(bytes: &'b [u8], machine: Option<&Machine>) -> Result<Self, Error> {
+        let mut container = Self { bytes, members: Vec::new(), skipped: Vec::new() };
+        if bytes.starts_with(BARE_PATCH_TOKENS) || is_patch_tokens(bytes) {
+            return Err(Error::general(PATCH_TOKENS));
+        } else if !bytes.starts_with(&archive::MAGIC) {
+            let zebin = Zebin::read(bytes, machine)?.map_err(Error::general)?;
+            container.members.push(Member { name: None, zebin, range: 0..bytes.len() });
+            return Ok(container);
+        }
+        let broken =
+            |error: object::Error| Error::general(format!("the archive is damaged: {error}"));
+        let archive = ArchiveFile::parse(bytes).map_err(broken)?;
+        let has_index = archive.symbols().map_err(broken)?.is_some();
+        for member in archive.members() {
+            let member = member.map_err(broken)?;
+            let (name, data) = (
+                String::from_utf8_lossy(member.name()).into_owned(),
+                member.data(bytes).map_err(broken)?,
+            );
+            let in_member =
+                |cause: &dyn std::fmt::Display| format!("member {}: {cause}", quoted(&name));
+            let start = member.file_range().0 as usize;
+            let header =
+                member.header().map(object::bytes_of).map_or(0..0, |it| range_in(bytes, it));
+            if has_index || header.end != start {
+                return Err(Error::general("this is not an archive as ocloc writes them"));
+            } else if is_patch_tokens(data) {
+                container.skipped.push(in_member(&PATCH_TOKENS));
+            } else if data.starts_with(&elf::ELFMAG) {
+                match Zebin::read(data, machine)
+                    .map_err(|error| Error::general(in_member(&error)))?
+                {
+                    Ok(zebin) => container.members.push(Member {
+                        name: Some(name),
+                        zebin,
+                        range: start..start + data.len(),
+                    }),
+                    Err(cause) => container.skipped.push(in_member(&cause)),
+                }
+            }
+        }
+        match (container.members.is_empty(), container.skipped.first()) {
+            (true, cause) => {
+                Err(Error::general(cause.map_or("the archive holds no zebin", String::as_str)))
+            }
+            _ => Ok(container),
+        }
+    }
+
+    /// The file with these in place of its members. They differ in size by a multiple of 8, so the
+    /// archive's padding still aligns each.
+    pub fn write(&self, zebins: &[Vec<u8>]) -> Vec<u8> {
+        let (mut out, mut copied) = (Vec::new(), 0);
+        for (member, zebin) in self.members.iter().zip(zebins) {
+            out.extend(&self.bytes[copied..member.range.start]);
+            let header = out
+                .len()
+                .checked_sub(size_of::<archive::Header>())
+                .filter(|_| zebin.len() != member.range.len());
+            if let Some(Ok((header, _))) =
+                header.map(|at| object::from_bytes_mut::<archive::Header>(&mut out[at..]))
+            {
+                let width = header.size.len();
+                header.size.copy_from_slice(format!("{:<width$}", zebin.len()).as_bytes());
+            }
+            out.extend(zebin);
+            copied = member.range.end;
+        }
+        out.extend(&self.bytes[copied..]);
+        out
+    }
+}
+
+/// Where a slice of `bytes` lies in it.
+fn range_in(bytes: &[u8], part: &[u8]) -> Range<usize> {
+    let start = part.as_ptr().addr() - bytes.as_ptr().addr();
+    start..start + part.len()
+}

@@ -1,0 +1,71 @@
+//! Writes a zebin with new code.
+
+use object::LittleEndian as Little;
+use object::elf::{Rel64, SectionHeader64, Sym64};
+
+use super::elf::{Header, Zebin};
+use super::text::Encoded;
+
+/// A section changes its size by a multiple of this, so all that follows keeps its alignment. It
+/// keeps at least the padding that it had, as the hardware fetches past the last instruction.
+pub const SIZE_STEP: usize = 64;
+
+/// A record that the reader has found at this place.
+fn record<T: object::Pod>(bytes: &mut [u8], at: usize) -> &mut T {
+    object::from_bytes_mut(&mut bytes[at..]).expect("it was read from there").0
+}
+
+impl Zebin<'_> {
+    /// `new` has an entry for each of [`Self::code`].
+    pub fn write(&self, new: &[Option<Encoded>]) -> Vec<u8> {
+        let (mut bytes, mut splices) = (self.bytes.to_vec(), Vec::new());
+        let table = record::<Header>(&mut bytes, 0).e_shoff.get(Little);
+        let header_of =
+            |section: usize| table as usize + section * size_of::<SectionHeader64<Little>>();
+        for (code, new) in
+            self.code.iter().zip(new).filter_map(|(code, new)| Some((code, new.as_ref()?)))
+        {
+            for (symbol, place) in code.symbols.iter().zip(&new.symbols) {
+                let symbol = record::<Sym64<Little>>(&mut bytes, symbol.record);
+                symbol.st_value.set(Little, place.start);
+                symbol.st_size.set(Little, place.end - place.start);
+            }
+            for (relocation, &offset) in code.relocations.iter().zip(&new.relocations) {
+                record::<Rel64<Little>>(&mut bytes, relocation.record).r_offset.set(Little, offset);
+            }
+            let (mut padded, old_size) = (new.code.clone(), code.bytes.len());
+            let least = new.code.len() + old_size - new.old_length;
+            padded.resize(least + old_size.wrapping_sub(least) % SIZE_STEP, 0);
+            let header = record::<SectionHeader64<Little>>(&mut bytes, header_of(code.section));
+            header.sh_size.set(Little, padded.len() as u64);
+            let start = header.sh_offset.get(Little) as usize;
+            splices.push((start..start + old_size, padded));
+        }
+        splices.sort_unstable_by_key(|(old, _)| old.start);
+        let mut growths = vec![0u64];
+        for (old, new) in &splices {
+            growths.push(
+                growths[growths.len() - 1]
+                    .wrapping_add(new.len() as u64)
+                    .wrapping_sub(old.len() as u64),
+            );
+        }
+        let moved = |offset: u64| {
+            offset
+                .wrapping_add(growths[splices.partition_point(|(old, _)| old.end as u64 <= offset)])
+        };
+        for section in 0..self.sections.len() {
+            let offset =
+                &mut record::<SectionHeader64<Little>>(&mut bytes, header_of(section)).sh_offset;
+            offset.set(Little, moved(offset.get(Little)));
+        }
+        record::<Header>(&mut bytes, 0).e_shoff.set(Little, moved(table));
+        let (mut out, mut copied) = (Vec::new(), 0);
+        for (old, new) in &splices {
+            out.extend(bytes[copied..old.start].iter().chain(new));
+            copied = old.end;
+        }
+        out.extend(&bytes[copied..]);
+        out
+    }
+}

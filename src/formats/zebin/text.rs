@@ -1,0 +1,304 @@
+//! Turns a kernel's code into assembly and back. What refers to the code travels in the text: a
+//! symbol as two labels, and a relocation as a comment within its instruction. So do the bits of a
+//! branch that the assembler has no spelling for.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::assembler::{Refusal, assemble, disassemble};
+use super::elf::{Code, Relocation, Zebin};
+use crate::error::{Error, Fault, quoted};
+use crate::formats::{INTEL, Listing};
+
+const START_LABEL: &str = "symbol_start_";
+const END_LABEL: &str = "symbol_end_";
+const RELOCATION: &str = "/* relocation ";
+const NOT_FAITHFUL: &str = "the assembler does not give its bytes back as they are";
+const BITS: &str = "/* bits ";
+
+pub struct Decoded {
+    pub text: String,
+    /// For each line, the offset of the next instruction.
+    offsets: Vec<u64>,
+    /// Without the padding.
+    pub(super) length: usize,
+}
+
+/// A kernel's new code, with the new place of each of its symbols and relocations.
+pub struct Encoded {
+    pub(super) code: Vec<u8>,
+    pub(super) old_length: usize,
+    pub(super) symbols: Vec<std::ops::Range<u64>>,
+    pub(super) relocations: Vec<u64>,
+}
+
+/// An inner error leaves one kernel as it is, and says why.
+type Attempt<T> = Result<Result<T, String>, Error>;
+
+fn attempt<T>(outcome: Result<T, Refusal>) -> Attempt<T> {
+    match outcome {
+        Ok(done) => Ok(Ok(done)),
+        Err(Refusal::OfCode(cause)) => Ok(Err(cause)),
+        Err(Refusal::Broken(error)) => Err(error),
+    }
+}
+
+/// The offset that starts a disassembled instruction's line, and the rest.
+fn split_offset(line: &str) -> Option<(u64, &str)> {
+    let (offset, rest) = line.strip_prefix("/* [")?.split_once(']')?;
+    Some((u64::from_str_radix(offset, 16).ok()?, rest.split_once("*/")?.1))
+}
+
+fn is_label(word: &str) -> bool {
+    word.strip_prefix('L').is_some_and(|offset| offset.parse::<u32>().is_ok())
+}
+
+/// It is the same wherever the instruction stands, and tells it from one with another relocation.
+fn tag(Relocation { offset, target: (info, addend), .. }: &Relocation, start: u64) -> String {
+    format!("{RELOCATION}{} {info:x} {addend} */", offset - start)
+}
+
+impl Code<'_> {
+    /// How many bytes at its start keep their places.
+    pub(super) fn prologue(&self) -> u64 {
+        self.entries.iter().copied().max().unwrap_or(0)
+    }
+
+    /// The labels of the symbols' edges that may move, by offset.
+    fn labels(&self, length: u64) -> BTreeMap<u64, Vec<String>> {
+        let mut labels = BTreeMap::<u64, Vec<String>>::new();
+        for symbol in &self.symbols {
+            for (label, offset) in
+                [(START_LABEL, symbol.bytes.start), (END_LABEL, symbol.bytes.end)]
+            {
+                if self.prologue() < offset && offset < length {
+                    labels.entry(offset).or_default().push(format!("{label}{}", symbol.number));
+                }
+            }
+        }
+        labels
+    }
+}
+
+impl Zebin<'_> {
+    /// The kernel at `index` of [`Self::code`].
+    pub fn decode(&self, index: usize) -> Attempt<Decoded> {
+        attempt(self.try_to_decode(&self.code[index]))
+    }
+
+    fn try_to_decode(&self, code: &Code<'_>) -> Result<Decoded, Refusal> {
+        let stated = code.symbols.iter().map(|it| it.bytes.end as usize).max().filter(|&it| it > 0);
+        let listing =
+            disassemble(&self.platform, &code.bytes[..stated.unwrap_or(code.bytes.len())])?;
+        let again = assemble(&self.platform, &listing)?;
+        let (old, padding) =
+            code.bytes.split_at_checked(again.len()).ok_or_else(|| NOT_FAITHFUL.to_owned())?;
+        let gains_bits = again.iter().zip(old).any(|(new, old)| new & !old != 0);
+        if gains_bits
+            || padding.iter().any(|&byte| byte != 0)
+            || stated.is_some_and(|it| it != again.len())
+        {
+            return Err(NOT_FAITHFUL.to_owned().into());
+        }
+        let lost: Vec<u8> = again.iter().zip(old).map(|(new, old)| new ^ old).collect();
+        self.annotate(code, &listing, &lost).map_err(Refusal::OfCode)
+    }
+
+    /// `lost` has the bits of each byte that assembling `listing` leaves out.
+    fn annotate(&self, code: &Code<'_>, listing: &str, lost: &[u8]) -> Result<Decoded, String> {
+        let length = lost.len();
+        let name: String = code
+            .name
+            .chars()
+            .map(|c| if c.is_control() || c.is_whitespace() { '_' } else { c })
+            .collect();
+        let platform = self.machine.tables().platforms.first().map_or("", |it| it);
+        let mut decoded = Decoded { text: String::new(), offsets: Vec::new(), length };
+        decoded.push(0, &format!("//.kernel {name}\n//.platform {platform}"));
+        code.registers
+            .inspect(|count| decoded.push(0, &format!("//.thread_config numGRF={count}")));
+        let (mut labels, mut has_entry) = (code.labels(length as u64), code.prologue() == 0);
+        let mut relocations: Vec<&Relocation> = code.relocations.iter().collect();
+        relocations.sort_by_key(|it| std::cmp::Reverse((it.offset, it.target)));
+        let starts: Vec<u64> = listing
+            .lines()
+            .filter_map(split_offset)
+            .map(|it| it.0)
+            .chain([length as u64])
+            .collect();
+        let mut bounds = &starts[..];
+        for line in listing.lines() {
+            let (Some((_, instruction)), &[start, end, ..]) = (split_offset(line), bounds) else {
+                decoded.push(bounds[0], line);
+                continue;
+            };
+            bounds = &bounds[1..];
+            if start == code.prologue() && !std::mem::replace(&mut has_entry, true) {
+                decoded.push(start, "//.entry");
+            }
+            labels
+                .remove(&start)
+                .into_iter()
+                .flatten()
+                .for_each(|label| decoded.push(start, &format!("{label}:")));
+            let tags = std::iter::from_fn(|| relocations.pop_if(|it| it.offset < end));
+            let mut tags: String =
+                tags.map(|it| format!(" {}", tag(it, start.min(it.offset)))).collect();
+            let lost = lost.get(start as usize..end as usize).ok_or(NOT_FAITHFUL)?;
+            for (byte, bits) in lost.iter().enumerate().filter(|it| *it.1 != 0) {
+                // A branch keeps its place and its registers, so its bits keep their meaning.
+                instruction.split_whitespace().find(|word| is_label(word)).ok_or(NOT_FAITHFUL)?;
+                tags += &format!(" {BITS}{byte} {bits} */");
+            }
+            // They go after the mnemonic, which follows any predicate.
+            let mut words = instruction.split_whitespace().skip_while(|word| word.starts_with('('));
+            let cut = words
+                .next()
+                .map_or(0, |word| word.as_ptr().addr() + word.len() - instruction.as_ptr().addr());
+            decoded.push(start, &format!("{}{tags}{}", &instruction[..cut], &instruction[cut..]));
+        }
+        match has_entry && labels.is_empty() && relocations.is_empty() {
+            true => Ok(decoded),
+            false => {
+                Err("an entry, a symbol or a relocation is not at one of its instructions".into())
+            }
+        }
+    }
+
+    /// `text` is what has become of the kernel's, which `original` lists. The new code is decoded
+    /// again, and checked against that.
+    pub fn encode(
+        &self,
+        index: usize,
+        old: &Decoded,
+        original: &Listing<'_>,
+        text: &str,
+    ) -> Attempt<Encoded> {
+        attempt(self.try_to_encode(&self.code[index], old, original, text))
+    }
+
+    fn try_to_encode(
+        &self,
+        code: &Code<'_>,
+        old: &Decoded,
+        original: &Listing<'_>,
+        text: &str,
+    ) -> Result<Encoded, Refusal> {
+        let bytes = assemble(&self.platform, text)?;
+        let listing = disassemble(&self.platform, &bytes)?;
+        let starts = listing.lines().filter_map(split_offset).map(|it| it.0);
+        let encoded = place_references(code, old, text, starts, bytes)
+            .ok_or_else(|| String::from("a symbol or a relocation was lost on the way"))?;
+        let prologue = ..code.prologue() as usize;
+        if encoded.code.get(prologue) != code.bytes.get(prologue) {
+            return Err(String::from("its entry offsets would change").into());
+        }
+        let symbols = code.symbols.iter().zip(&encoded.symbols);
+        let relocations = code.relocations.iter().zip(&encoded.relocations);
+        let new = Code {
+            name: code.name.clone(),
+            bytes: &encoded.code,
+            entries: code.entries.clone(),
+            symbols: symbols
+                .map(|(it, bytes)| super::elf::Symbol { bytes: bytes.clone(), ..*it })
+                .collect(),
+            relocations: relocations.map(|(it, &offset)| Relocation { offset, ..*it }).collect(),
+            ..*code
+        };
+        let decoded = self.try_to_decode(&new)?;
+        let checked =
+            INTEL.parse(&decoded.text, Some(&self.machine)).and_then(|new| original.verify(&new));
+        checked
+            .map_err(|error| format!("its new code fails the check {}", decoded.locate(&error)))?;
+        Ok(encoded)
+    }
+}
+
+/// `starts` are the offsets of the instructions of `text`.
+fn place_references(
+    code: &Code<'_>,
+    old: &Decoded,
+    text: &str,
+    starts: impl Iterator<Item = u64>,
+    mut bytes: Vec<u8>,
+) -> Option<Encoded> {
+    let (mut starts, length) = (starts.peekable(), bytes.len() as u64);
+    let (mut labels, mut tags) = (FxHashMap::default(), FxHashMap::<&str, Vec<u64>>::default());
+    for line in text
+        .lines()
+        .map(|line| line.split_once("//").map_or(line, |it| it.0).trim())
+        .filter(|it| !it.is_empty())
+    {
+        if let Some(label) = line.strip_suffix(':') {
+            labels.insert(label, starts.peek().copied().unwrap_or(length));
+            continue;
+        }
+        let start = starts.next()?;
+        for rest in line.split(BITS).skip(1) {
+            let mut numbers = rest.split(' ').map(str::parse::<u8>);
+            *bytes.get_mut(start as usize + usize::from(numbers.next()?.ok()?))? |=
+                numbers.next()?.ok()?;
+        }
+        for (at, _) in line.match_indices(RELOCATION) {
+            tags.entry(line[at..].split_inclusive("*/").next()?).or_default().push(start);
+        }
+    }
+    let edge = |label: &str, number: usize, offset: u64| match offset {
+        _ if offset <= code.prologue() => Some(offset),
+        _ if offset == old.length as u64 => Some(length),
+        _ => labels.get(format!("{label}{number}").as_str()).copied(),
+    };
+    let symbols = code.symbols.iter().map(|it| {
+        Some(
+            edge(START_LABEL, it.number, it.bytes.start)?
+                ..edge(END_LABEL, it.number, it.bytes.end)?,
+        )
+    });
+    let relocations = code.relocations.iter().map(|it| {
+        let start = old.offsets[old.offsets.partition_point(|&start| start <= it.offset) - 1];
+        Some(tags.get_mut(tag(it, start).as_str())?.pop()? + it.offset - start)
+    });
+    let (symbols, relocations) =
+        (symbols.collect::<Option<_>>()?, relocations.collect::<Option<_>>()?);
+    starts.next().is_none().then_some(Encoded {
+        code: bytes,
+        old_length: old.length,
+        symbols,
+        relocations,
+    })
+}
+
+impl Decoded {
+    fn push(&mut self, offset: u64, lines: &str) {
+        for line in lines.lines() {
+            self.text.extend([line, "\n"]);
+            self.offsets.push(offset);
+        }
+    }
+
+    /// The symbols' labels, in their order.
+    pub(super) fn edges(&self) -> impl Iterator<Item = &str> {
+        self.text
+            .lines()
+            .filter(|line| line.starts_with(START_LABEL) || line.starts_with(END_LABEL))
+    }
+
+    /// Restates an error in the text in terms of the code.
+    pub fn locate(&self, error: &Error) -> String {
+        match &*error.0 {
+            Fault::Text { line, cause, .. } => {
+                format!(
+                    "at byte {:#x}: {cause}",
+                    self.offsets.get(line - 1).map_or(self.length as u64, |&it| it)
+                )
+            }
+            _ => format!("as a whole: {error}"),
+        }
+    }
+}
+
+/// How a message names a kernel.
+pub fn title(code: &Code<'_>) -> String {
+    format!("kernel {}", quoted(&code.name))
+}

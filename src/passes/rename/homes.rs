@@ -1,0 +1,124 @@
+//! The registers that values may be moved from and to.
+
+use std::ops::{BitAnd, BitOr, Not};
+
+use sched_desc::tables::{Span, Tables};
+
+use crate::effects::Effects;
+use crate::model::{FILES, GENERAL};
+
+/// A set of the registers of one file. Those past its capacity are never renamed.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Registers([u128; 2]);
+
+impl Registers {
+    pub const CAPACITY: u32 = 2 * u128::BITS;
+
+    #[inline]
+    pub fn only(register: u32) -> Self {
+        let bit = 1 << (register % u128::BITS);
+        Self([0, 1].map(|half| if register / u128::BITS == half { bit } else { 0 }))
+    }
+
+    /// `first`, and each one `step` further on. `step` is a power of two, and larger than `first`.
+    pub fn every(first: u32, step: u32) -> Self {
+        match step < u128::BITS {
+            true => Self([(u128::MAX / ((1 << step) - 1)) << first; 2]),
+            false => Self::only(first),
+        }
+    }
+
+    #[inline]
+    pub fn contains(self, register: u32) -> bool {
+        self & Self::only(register) != Self::default()
+    }
+
+    pub fn count(self) -> u32 {
+        self.0[0].count_ones() + self.0[1].count_ones()
+    }
+
+    /// The registers that have one of these `distance` above them.
+    #[inline]
+    pub fn lowered_by(self, distance: u32) -> Self {
+        let [low, high] = self.0;
+        match distance {
+            0 => self,
+            1..u128::BITS => {
+                Self([low >> distance | high << (u128::BITS - distance), high >> distance])
+            }
+            _ => Self([high.unbounded_shr(distance - u128::BITS), 0]),
+        }
+    }
+
+    /// From the lowest.
+    #[inline]
+    pub fn iter(mut self) -> impl Iterator<Item = u32> {
+        std::iter::from_fn(move || {
+            let half = self.0.iter().position(|&it| it != 0)?;
+            let lowest = self.0[half].trailing_zeros();
+            self.0[half] &= self.0[half] - 1;
+            Some(half as u32 * u128::BITS + lowest)
+        })
+    }
+}
+
+impl BitAnd for Registers {
+    type Output = Self;
+
+    #[inline]
+    fn bitand(self, other: Self) -> Self {
+        Self([self.0[0] & other.0[0], self.0[1] & other.0[1]])
+    }
+}
+
+impl BitOr for Registers {
+    type Output = Self;
+
+    #[inline]
+    fn bitor(self, other: Self) -> Self {
+        Self([self.0[0] | other.0[0], self.0[1] | other.0[1]])
+    }
+}
+
+impl Not for Registers {
+    type Output = Self;
+
+    #[inline]
+    fn not(self) -> Self {
+        Self(self.0.map(|half| !half))
+    }
+}
+
+/// By file, for one kernel.
+pub struct Homes(pub [Registers; FILES]);
+
+impl Homes {
+    /// `general` is how many general registers the kernel may use.
+    pub fn new(tables: &Tables, effects: &Effects, general: u32) -> Self {
+        let mut homes = Self(Default::default());
+        for (at, file) in
+            tables.allocatable_files().enumerate().filter(|it| tables.renames(it.0 as u8))
+        {
+            let count =
+                if at == GENERAL { general.min(file.allocatable) } else { file.allocatable };
+            let all = (0..count.min(Registers::CAPACITY)).filter(|&it| file.null != Some(it));
+            homes.0[at] = all.map(Registers::only).fold(Registers::default(), BitOr::bitor);
+            file.reserved.iter().for_each(|span| homes.remove(tables, span));
+        }
+        tables.renaming.avoided.iter().for_each(|span| homes.remove(tables, span));
+        for block in effects.blocks() {
+            let reserving = block.instructions.iter().filter(|it| it.instruction.reserves_sources);
+            let sources = reserving.flat_map(|it| block.effects_of(it)).filter(|it| !it.writes());
+            sources.for_each(|effect| homes.remove(tables, &effect.place.span()));
+        }
+        homes
+    }
+
+    fn remove(&mut self, tables: &Tables, span: &Span) {
+        let size = tables.files[usize::from(span.file)].bytes;
+        if let Some(homes) = self.0.get_mut(usize::from(span.file)) {
+            (span.start / size..span.end.div_ceil(size))
+                .for_each(|it| *homes = *homes & !Registers::only(it));
+        }
+    }
+}

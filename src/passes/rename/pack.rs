@@ -1,0 +1,260 @@
+//! Finds registers for the webs of a stretch, in a given order.
+//!
+//! Time runs in half steps: an instruction reads, and then it writes. The largest webs are placed
+//! first, each where all its pieces are free for their lifetimes.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use sched_desc::tables::Tables;
+
+use super::homes::Registers;
+use super::timeline::Timeline;
+use super::webs::{PieceId, WebId, Webs};
+use crate::effects::LoweredBlock;
+use crate::graph::banks::{self, MOST_SOURCES};
+use crate::index::{ById, Lists};
+use crate::ir::{Move, Moves};
+use crate::scratch::{assign, refill};
+
+/// How many places are tried for one without a bank conflict.
+const BANK_TRIES: usize = 24;
+
+/// How a web's place is chosen among the free ones.
+#[derive(Clone, Copy)]
+pub enum Fit {
+    /// With so many instructions between two uses of a register, the most wanted first. One that is
+    /// used again at once can hold an instruction back, or cost it a wait.
+    Spaced(&'static [u32]),
+    /// Where the register was last in use, or is next, so that long gaps stay whole.
+    Tight,
+    /// Where the allocator had it, which is a packing for the input's order. Otherwise tight.
+    Home,
+}
+
+#[derive(Clone, Copy)]
+struct Life {
+    first: u32,
+    last: u32,
+    is_read: bool,
+}
+
+/// The sources of an instruction that may meet in a bank.
+type Meeting = [PieceId; MOST_SOURCES];
+
+#[derive(Default)]
+pub struct Packer {
+    /// Those that found no place.
+    pub failures: Vec<WebId>,
+    positions: Vec<u32>,
+    lives: ById<PieceId, Life>,
+    /// Of the file being packed.
+    timeline: Timeline,
+    /// How often each has found no place in this order.
+    misses: ById<WebId, u32>,
+    /// By how many registers each is moved, once it is placed.
+    shifts: ById<WebId, Option<i32>>,
+    meetings: Vec<Meeting>,
+    meetings_of: Lists<WebId, u32>,
+    queue: Vec<WebId>,
+}
+
+impl Packer {
+    /// Starts on an order, which holds indices in the stretch.
+    pub fn prepare(
+        &mut self,
+        tables: &Tables,
+        stretch: &LoweredBlock<'_>,
+        webs: &Webs,
+        order: &[u32],
+    ) {
+        self.find_lives(webs, order);
+        self.find_meetings(tables, stretch, webs);
+        refill(&mut self.misses, webs.webs.len(), 0);
+    }
+
+    /// Returns whether every web has a place. Those without one go earlier the next time.
+    pub fn pack(&mut self, tables: &Tables, webs: &Webs, fit: Fit) -> bool {
+        self.failures.clear();
+        assign(&mut self.shifts, webs.webs.iter().map(|web| web.is_fixed.then_some(0)));
+        for file in (0..webs.usable.len() as u8).filter(|&file| tables.renames(file)) {
+            self.timeline.clear(2 * self.positions.len());
+            let mut queue = std::mem::take(&mut self.queue);
+            assign(&mut queue, webs.webs.ids().filter(|&web| webs.webs[web].file == file));
+            queue.iter().for_each(|&web| self.mark(webs, web, true));
+            queue.retain(|&web| !webs.webs[web].is_fixed);
+            queue.sort_by_cached_key(|&web| {
+                let first = webs.pieces_of(web).map(|(piece, _)| self.lives[piece].first).min();
+                let size = if matches!(fit, Fit::Home) { 0 } else { webs.webs[web].pieces.len() };
+                (Reverse((self.misses[web], size)), first)
+            });
+            for &web in &queue {
+                self.place(tables, webs, web, fit);
+                self.failures.extend(self.shifts[web].is_none().then_some(web));
+            }
+            // Now that all its partners have places, a web may find a better one.
+            let fit = if let Fit::Spaced(_) = fit { fit } else { Fit::Spaced(&[0]) };
+            for &web in &queue {
+                if self.failures.is_empty() && self.conflicts(tables, webs, web) > 0 {
+                    self.mark(webs, web, false);
+                    self.place(tables, webs, web, fit);
+                }
+            }
+            self.queue = queue;
+        }
+        self.failures.iter().for_each(|&web| self.misses[web] += 1);
+        self.failures.is_empty()
+    }
+
+    /// Those of the last packing, which must have succeeded.
+    pub fn moves(&self, tables: &Tables, stretch: &LoweredBlock<'_>, webs: &Webs) -> Moves {
+        let mut moves = Vec::new();
+        for touch in webs.touches.iter().filter(|it| it.is_first) {
+            let effect = &stretch.effects_at(touch.instruction as usize)[touch.effect as usize];
+            let (file, shift) =
+                (effect.place.file, self.shifts[webs.pieces[touch.piece].web].unwrap_or(0));
+            let bytes = shift * tables.files[usize::from(file)].bytes as i32;
+            let instruction = touch.instruction;
+            moves.extend((bytes != 0).then_some(Move {
+                instruction,
+                operand: effect.operand,
+                file,
+                bytes,
+            }));
+        }
+        moves.sort_unstable();
+        moves.dedup();
+        Moves(moves)
+    }
+
+    fn find_lives(&mut self, webs: &Webs, order: &[u32]) {
+        refill(&mut self.positions, order.len(), 0);
+        (0..).zip(order).for_each(|(position, &index)| self.positions[index as usize] = position);
+        let end = 2 * order.len() as u32 - 1;
+        assign(
+            &mut self.lives,
+            webs.pieces.iter().map(|piece| Life {
+                first: if piece.is_live_in { 0 } else { end },
+                last: if piece.is_live_out { end } else { 0 },
+                is_read: piece.is_live_out,
+            }),
+        );
+        for touch in &webs.touches {
+            let (life, reading) =
+                (&mut self.lives[touch.piece], 2 * self.positions[touch.instruction as usize]);
+            life.first = life.first.min(reading + u32::from(touch.writes));
+            life.last = life.last.max(reading + u32::from(!touch.yields));
+            life.is_read |= !touch.writes;
+        }
+        // The unread part of a result arrives with the rest, and would hold up a write before then.
+        for web in webs.webs.iter().filter(|web| !web.is_fixed) {
+            let lives =
+                &mut self.lives.as_mut_slice()[web.pieces.start as usize..web.pieces.end as usize];
+            let arrival = lives.iter().filter(|it| it.is_read).map(|it| it.last).min().unwrap_or(0);
+            lives.iter_mut().filter(|it| !it.is_read).for_each(|it| it.last = it.last.max(arrival));
+        }
+    }
+
+    fn find_meetings(&mut self, tables: &Tables, stretch: &LoweredBlock<'_>, webs: &Webs) {
+        self.meetings.clear();
+        for touches in webs.touches.chunk_by(|one, other| one.instruction == other.instruction) {
+            let lowered = &stretch.instructions[touches[0].instruction as usize];
+            let effects = stretch.effects_of(lowered);
+            let sources = touches
+                .iter()
+                .filter(|it| it.is_first && banks::is_banked(&effects[it.effect as usize]));
+            let mut meeting = [PieceId::NONE; MOST_SOURCES];
+            meeting.iter_mut().zip(sources).for_each(|(piece, touch)| *piece = touch.piece);
+            if meeting[1] != PieceId::NONE
+                && tables.banks.is_some()
+                && banks::meets_banks(tables, lowered)
+            {
+                self.meetings.push(meeting);
+            }
+        }
+        let members = (0..).zip(&self.meetings).flat_map(|(at, meeting)| {
+            meeting.iter().filter_map(move |&piece| Some((webs.pieces.get(piece)?.web, at)))
+        });
+        self.meetings_of.fill(webs.webs.len(), members);
+    }
+
+    /// Among the webs that have places.
+    fn conflicts(&self, tables: &Tables, webs: &Webs, web: WebId) -> usize {
+        let register = |&piece: &PieceId| {
+            let piece = webs.pieces.get(piece)?;
+            Some(piece.register.wrapping_add_signed(self.shifts[piece.web]?))
+        };
+        let is_conflict = |at: &&u32| {
+            let registers = self.meetings[**at as usize].iter().filter_map(register);
+            tables.banks.is_some_and(|banks| banks::conflict(&banks, registers))
+        };
+        self.meetings_of.get(web).iter().filter(is_conflict).count()
+    }
+
+    fn half_steps(&self, piece: PieceId, space: u32) -> Range<usize> {
+        let Life { first, last, .. } = self.lives[piece];
+        first.saturating_sub(2 * space) as usize
+            ..(2 * self.positions.len()).min((last + 1 + 2 * space) as usize)
+    }
+
+    fn mark(&mut self, webs: &Webs, web: WebId, is_busy: bool) {
+        let (Some(shift), usable) =
+            (self.shifts[web], webs.usable[usize::from(webs.webs[web].file)])
+        else {
+            return;
+        };
+        for (id, piece) in webs.pieces_of(web) {
+            let register = piece.register.wrapping_add_signed(shift);
+            if usable.contains(register) {
+                self.timeline.mark(self.half_steps(id, 0), register, is_busy);
+            }
+        }
+    }
+
+    /// The registers at which a web may start, with `space` instructions to spare around it.
+    fn starts(&self, webs: &Webs, id: WebId, space: u32) -> Registers {
+        let (web, home) = (&webs.webs[id], webs.home_of(id));
+        let (usable, aligned) = (
+            webs.usable[usize::from(web.file)],
+            Registers::every(home % web.alignment, web.alignment),
+        );
+        webs.pieces_of(id).fold(aligned, |starts, (piece, it)| {
+            starts
+                & (usable & !self.timeline.busy(self.half_steps(piece, space)))
+                    .lowered_by(it.register - home)
+        })
+    }
+
+    /// Those of `starts` that have the least space around them.
+    fn tightest(&self, webs: &Webs, id: WebId, starts: Registers) -> Registers {
+        let mut spaces = std::iter::successors(Some(1), |it| Some(4 * it))
+            .take_while(|&it| it < self.positions.len() as u32);
+        let lost = |space| Some(starts & !self.starts(webs, id, space)).filter(|it| it.count() > 0);
+        if starts.count() > 1 { spaces.find_map(lost).unwrap_or(starts) } else { starts }
+    }
+
+    fn place(&mut self, tables: &Tables, webs: &Webs, id: WebId, fit: Fit) {
+        let (home, mut best) = (webs.home_of(id), None);
+        let spacing = if let Fit::Spaced(spacing) = fit { spacing } else { &[0] };
+        'search: for &space in spacing {
+            let starts = match (fit, self.starts(webs, id, space)) {
+                (Fit::Spaced(_), starts) => starts,
+                (Fit::Home, starts) if starts.contains(home) => Registers::only(home),
+                (_, starts) => self.tightest(webs, id, starts),
+            };
+            for start in starts.iter().take(BANK_TRIES) {
+                let shift = start as i32 - home as i32;
+                self.shifts[id] = Some(shift);
+                let conflicts = self.conflicts(tables, webs, id);
+                if best.is_none_or(|(fewest, _)| conflicts < fewest) {
+                    best = Some((conflicts, shift));
+                }
+                if conflicts == 0 {
+                    break 'search;
+                }
+            }
+        }
+        self.shifts[id] = best.map(|(_, shift)| shift);
+        self.mark(webs, id, true);
+    }
+}

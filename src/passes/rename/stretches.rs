@@ -1,0 +1,64 @@
+//! Cuts a block into the stretches that are renamed one at a time.
+
+use std::ops::Range;
+
+use sched_desc::tables::{Tables, Trait};
+
+use crate::effects::{Effect, LoweredBlock, Role};
+
+/// A longer block is cut, which keeps packing linear in its length.
+const LONGEST_STRETCH: usize = 4096;
+/// An operand of more registers is a guess at where it may be, as for an indirect one.
+const LONGEST_OPERAND: u32 = 32;
+
+pub struct Stretch {
+    pub indices: Range<usize>,
+    /// No temporary lives in it or across it.
+    pub is_wall: bool,
+}
+
+/// Whether the next instruction must come directly after this one.
+pub fn is_tied_to_next(tables: &Tables, block: &LoweredBlock<'_>, index: usize) -> bool {
+    let (own, Some(next)) = (&block.instructions[index], block.instructions.get(index + 1)) else {
+        return false;
+    };
+    own.instruction.joined_to_next
+        || own.opcode(tables).is(Trait::DelaySlot)
+        || (own.opcode(tables).is(Trait::Sequence) && next.opcode(tables).is(Trait::Sequence))
+}
+
+fn is_wall(tables: &Tables, block: &LoweredBlock<'_>, index: usize) -> bool {
+    let lowered = &block.instructions[index];
+    let is_vast = |Effect { place, .. }: &Effect| {
+        tables.renames(place.file)
+            && place.end - place.start
+                > LONGEST_OPERAND * tables.files[usize::from(place.file)].bytes
+    };
+    [Trait::DelaySlot, Trait::Marker].into_iter().any(|it| lowered.opcode(tables).is(it))
+        || block.is_opaque(tables, index)
+        || block.effects_of(lowered).iter().any(is_vast)
+}
+
+pub fn stretches(tables: &Tables, block: &LoweredBlock<'_>) -> Vec<Stretch> {
+    let count = block.instructions.len();
+    // Where a dummy goes back is worked out from the input's order and registers.
+    if block.instructions.iter().any(|it| it.role == Role::Dummy) {
+        return vec![Stretch { indices: 0..count, is_wall: true }];
+    }
+    let (mut stretches, mut first) = (Vec::<Stretch>::new(), 0);
+    for last in (0..count).filter(|&index| !is_tied_to_next(tables, block, index)) {
+        if block.instructions.get(last + 1).is_some_and(|next| next.role == Role::SpareFiller) {
+            continue;
+        }
+        let group = std::mem::replace(&mut first, last + 1)..last + 1;
+        let is_wall = group.clone().any(|index| is_wall(tables, block, index));
+        match stretches
+            .last_mut()
+            .filter(|it| it.is_wall == is_wall && it.indices.len() < LONGEST_STRETCH)
+        {
+            Some(open) => open.indices.end = group.end,
+            None => stretches.push(Stretch { indices: group, is_wall }),
+        }
+    }
+    stretches
+}

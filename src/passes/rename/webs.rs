@@ -1,0 +1,365 @@
+//! Finds the *webs* of a stretch: each read, with every write that it may see, and so on.
+//!
+//! A web moves as one, by whole registers. Its part in one register is a *piece*, which has a
+//! lifetime of its own. A web is *fixed* if it lives outside the stretch, or may not be spelled
+//! otherwise.
+
+use std::ops::Range;
+
+use sched_desc::tables::{Barrier, Tables};
+
+use super::homes::{Homes, Registers};
+use super::stretches::is_tied_to_next;
+use crate::analysis::{NOBODY, Needs};
+use crate::effects::{Effect, LoweredBlock};
+use crate::index::{ById, Id, id};
+use crate::model::FILES;
+use crate::scratch::{assign, refill};
+
+id!(WebId);
+id!(PieceId);
+id!(
+    /// One operand of one instruction, or what is read of one register after the stretch.
+    AccessId
+);
+
+pub struct Web {
+    pub file: u8,
+    pub is_fixed: bool,
+    /// It moves by a multiple of so many registers.
+    pub alignment: u32,
+    /// By rising register.
+    pub pieces: Range<u32>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Piece {
+    pub web: WebId,
+    pub register: u32,
+    pub is_live_in: bool,
+    pub is_live_out: bool,
+}
+
+/// One effect's use of one piece.
+#[derive(Clone, Copy)]
+pub struct Touch {
+    pub instruction: u32,
+    /// Its position among the instruction's effects.
+    pub effect: u32,
+    pub piece: PieceId,
+    pub writes: bool,
+    /// A write after which old bytes are still read.
+    pub keeps_old: bool,
+    /// A read whose register the instruction's result may take.
+    pub yields: bool,
+    /// It is in the first register of its effect.
+    pub is_first: bool,
+}
+
+#[derive(Default)]
+pub struct Webs {
+    pub webs: ById<WebId, Web>,
+    pub pieces: ById<PieceId, Piece>,
+    /// In the order of the instructions and their effects.
+    pub touches: Vec<Touch>,
+    /// By file: those that are free at some point of the stretch.
+    pub usable: [Registers; FILES],
+    /// What is needed after the stretch.
+    pub live_out: Needs,
+    sets: Sets,
+    /// For each byte, the access that comes next.
+    owners: Vec<AccessId>,
+    seen: Vec<Seen>,
+    /// The set and the register of each touch, and of each register's use outside the stretch.
+    keys: Vec<(AccessId, u32, Source)>,
+}
+
+/// What the walk learns of one effect.
+#[derive(Clone, Copy)]
+struct Seen {
+    instruction: u32,
+    effect: u32,
+    access: AccessId,
+    keeps_old: bool,
+    is_needed: bool,
+    /// The next write of its bytes.
+    overwriter: AccessId,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Source {
+    Touch(u32),
+    LiveIn,
+    LiveOut,
+}
+
+#[derive(Clone, Copy)]
+struct Set {
+    parent: AccessId,
+    file: u8,
+    is_fixed: bool,
+    alignment: u32,
+}
+
+/// Disjoint sets of accesses. A root holds the facts of its whole set.
+#[derive(Default)]
+struct Sets(ById<AccessId, Set>);
+
+impl Sets {
+    fn add(&mut self, file: u8, is_fixed: bool) -> AccessId {
+        let parent = self.0.next_id();
+        self.0.push(Set { parent, file, is_fixed, alignment: 1 });
+        parent
+    }
+
+    fn root(&mut self, mut access: AccessId) -> AccessId {
+        while self.0[access].parent != access {
+            self.0[access].parent = self.0[self.0[access].parent].parent;
+            access = self.0[access].parent;
+        }
+        access
+    }
+
+    fn of(&mut self, access: AccessId) -> &mut Set {
+        let root = self.root(access);
+        &mut self.0[root]
+    }
+
+    fn join(&mut self, one: AccessId, other: AccessId) {
+        let (root, joined) = (self.root(other), *self.of(one));
+        self.of(one).parent = root;
+        self.0[root].is_fixed |= joined.is_fixed;
+        self.0[root].alignment = self.0[root].alignment.max(joined.alignment);
+    }
+}
+
+impl Webs {
+    /// Takes `needs` from the end of the stretch to its start.
+    pub fn find(
+        &mut self,
+        tables: &Tables,
+        stretch: &LoweredBlock<'_>,
+        homes: &Homes,
+        needs: &mut Needs,
+    ) {
+        self.live_out.clone_from(needs);
+        self.sets.0.clear();
+        self.keys.clear();
+        self.seen.clear();
+        refill(&mut self.owners, needs.bytes.len(), AccessId::NONE);
+        for (file, size) in renamed_files(tables) {
+            for register in needs.registers(tables, file) {
+                let access = self.sets.add(file, true);
+                self.owners[needs.file(file)][register as usize * size..][..size].fill(access);
+                self.keys.push((access, register, Source::LiveOut));
+            }
+        }
+        (0..stretch.instructions.len())
+            .rev()
+            .for_each(|index| self.step_back(tables, stretch, index, needs));
+        for (file, size) in renamed_files(tables) {
+            let (owners, bytes) = (&self.owners[needs.file(file)], &needs.bytes[needs.file(file)]);
+            for register in needs.registers(tables, file) {
+                let (first, mut previous) = (register as usize * size, AccessId::NONE);
+                for owner in
+                    (first..first + size).filter(|&it| bytes[it] != NOBODY).map(|it| owners[it])
+                {
+                    if std::mem::replace(&mut previous, owner) != owner {
+                        self.sets.of(owner).is_fixed = true;
+                        self.keys.push((owner, register, Source::LiveIn));
+                    }
+                }
+            }
+        }
+        self.list_touches(tables, stretch);
+        self.gather(homes);
+    }
+
+    fn step_back(
+        &mut self,
+        tables: &Tables,
+        stretch: &LoweredBlock<'_>,
+        index: usize,
+        needs: &mut Needs,
+    ) {
+        let Self { sets, seen, owners, .. } = self;
+        let (lowered, first) = (&stretch.instructions[index], seen.len());
+        let effects = stretch.effects_of(lowered);
+        // What ties an instruction to its place or its neighbours may rest on its registers.
+        let is_bound = lowered.barrier == Barrier::Full
+            || lowered.instruction.keeps_order
+            || is_tied_to_next(tables, stretch, index)
+            || (index > 0 && is_tied_to_next(tables, stretch, index - 1));
+        for (position, effect) in effects.iter().enumerate() {
+            let name = |it: &Effect| (it.operand, it.place.file);
+            let access = match effects[..position].iter().position(|it| name(it) == name(effect)) {
+                _ if !tables.renames(effect.place.file) => AccessId::NONE,
+                Some(earlier) => seen[first + earlier].access,
+                None => sets.add(effect.place.file, is_bound),
+            };
+            if let Some(set) = sets.0.get_mut(access) {
+                set.is_fixed |= effect.is_fixed;
+                set.alignment = set.alignment.max(effect.alignment(tables));
+            }
+            let (instruction, overwriter) = (index as u32, AccessId::NONE);
+            seen.push(Seen {
+                instruction,
+                effect: position as u32,
+                access,
+                keeps_old: false,
+                is_needed: false,
+                overwriter,
+            });
+        }
+        let own = &mut seen[first..];
+        needs.step_back(tables, stretch, index, |position, first, [after, before]| {
+            let (it, owners) = (&mut own[position], &mut owners[first..][..after.len()]);
+            if it.access == AccessId::NONE {
+                return;
+            }
+            let mut start = 0;
+            for alike in owners.chunk_by(|one, other| one == other) {
+                let (next, bytes) = (alike[0], start..start + alike.len());
+                start = bytes.end;
+                if after[bytes.clone()].iter().fold(NOBODY, |all, need| all | need) == NOBODY {
+                    it.overwriter = it.overwriter.min(next);
+                } else {
+                    sets.join(it.access, next);
+                    it.is_needed = true;
+                    it.keeps_old |=
+                        before[bytes].iter().fold(NOBODY, |all, need| all | need) != NOBODY;
+                }
+            }
+            owners.fill(it.access);
+        });
+        // A result that is never read is there for another reason, and may be waited for by writing over it.
+        let results = || {
+            own.iter()
+                .zip(effects)
+                .filter(|(it, effect)| effect.writes() && it.access != AccessId::NONE)
+        };
+        if !results().any(|(it, _)| it.is_needed) {
+            for (it, _) in results() {
+                sets.of(it.access).is_fixed = true;
+                if it.overwriter != AccessId::NONE {
+                    sets.of(it.overwriter).is_fixed = true;
+                }
+            }
+        }
+        own.reverse();
+    }
+
+    fn list_touches(&mut self, tables: &Tables, stretch: &LoweredBlock<'_>) {
+        self.touches.clear();
+        for seen in self.seen.iter().rev().filter(|it| it.access != AccessId::NONE) {
+            let Seen { instruction, effect, access, keeps_old, .. } = *seen;
+            let own = &stretch.effects_at(instruction as usize)[effect as usize];
+            let (writes, registers) = (own.writes(), own.registers(tables));
+            let yields = !writes && may_be_overwritten(tables, stretch, instruction as usize, own);
+            for register in registers.clone() {
+                self.keys.push((access, register, Source::Touch(self.touches.len() as u32)));
+                let (piece, is_first) = (PieceId::NONE, register == registers.start);
+                self.touches.push(Touch {
+                    instruction,
+                    effect,
+                    piece,
+                    writes,
+                    keeps_old,
+                    yields,
+                    is_first,
+                });
+            }
+        }
+    }
+
+    /// Turns the keys into webs and pieces.
+    fn gather(&mut self, homes: &Homes) {
+        let Self { webs, pieces, touches, keys, sets, usable, .. } = self;
+        keys.iter_mut().for_each(|key| key.0 = sets.root(key.0));
+        keys.sort_unstable();
+        assign(pieces, []);
+        assign(webs, []);
+        *usable = homes.0;
+        for of_web in keys.chunk_by(|one, other| one.0 == other.0) {
+            let (Set { file, mut is_fixed, alignment, .. }, first) =
+                (sets.0[of_web[0].0], pieces.len() as u32);
+            for of_piece in of_web.chunk_by(|one, other| one.1 == other.1) {
+                let mut piece = Piece {
+                    web: webs.next_id(),
+                    register: of_piece[0].1,
+                    is_live_in: false,
+                    is_live_out: false,
+                };
+                for (.., source) in of_piece {
+                    match *source {
+                        Source::Touch(touch) => touches[touch as usize].piece = pieces.next_id(),
+                        Source::LiveIn => piece.is_live_in = true,
+                        Source::LiveOut => piece.is_live_out = true,
+                    }
+                }
+                let file = usize::from(file);
+                is_fixed |= !homes.0[file].contains(piece.register);
+                if piece.is_live_in && piece.is_live_out {
+                    usable[file] = usable[file] & !Registers::only(piece.register);
+                }
+                pieces.push(piece);
+            }
+            webs.push(Web { file, is_fixed, alignment, pieces: first..pieces.len() as u32 });
+        }
+    }
+
+    pub fn pieces_of(&self, web: WebId) -> impl Iterator<Item = (PieceId, &Piece)> + Clone {
+        self.webs[web].pieces.clone().map(|it| (PieceId(it), &self.pieces[PieceId(it)]))
+    }
+
+    /// Its first register in the input.
+    pub fn home_of(&self, web: WebId) -> u32 {
+        self.pieces[PieceId(self.webs[web].pieces.start)].register
+    }
+
+    pub fn has_temporaries(&self) -> bool {
+        self.webs.iter().any(|web| !web.is_fixed)
+    }
+
+    pub fn fix(&mut self, webs: &[WebId]) {
+        webs.iter().for_each(|&web| self.webs[web].is_fixed = true);
+    }
+
+    /// A value's number for a piece. All the fixed ones of a register are one value.
+    pub fn value_of(&self, piece: PieceId) -> Option<u32> {
+        let Piece { web, register, .. } = self.pieces[piece];
+        let Web { file, is_fixed, .. } = self.webs[web];
+        let shared = u32::from(file) * Registers::CAPACITY + register;
+        match is_fixed {
+            true => self.usable[usize::from(file)].contains(register).then_some(shared),
+            false => Some(FILES as u32 * Registers::CAPACITY + piece.index() as u32),
+        }
+    }
+}
+
+/// Each with the size of its registers.
+fn renamed_files(tables: &Tables) -> impl Iterator<Item = (u8, usize)> {
+    let files = (0..).zip(tables.allocatable_files()).filter(|it| tables.renames(it.0));
+    files.map(|(at, file)| (at, file.bytes as usize))
+}
+
+/// Whether a result that overlaps this source, wherever the two are moved, has its very bytes.
+fn may_be_overwritten(
+    tables: &Tables,
+    stretch: &LoweredBlock<'_>,
+    index: usize,
+    source: &Effect,
+) -> bool {
+    let period = source.alignment(tables) * tables.files[usize::from(source.place.file)].bytes;
+    let shape = |Effect { place, .. }: &Effect| {
+        (place.start % period, place.end - place.start, place.step, place.size)
+    };
+    let is_result = |it: &&Effect| it.writes() && it.place.file == source.place.file;
+    tables
+        .renaming
+        .in_place
+        .binary_search(&stretch.instructions[index].instruction.opcode.index)
+        .is_ok()
+        && source.place.start % period + source.place.end - source.place.start <= period
+        && stretch.effects_at(index).iter().filter(is_result).all(|it| shape(it) == shape(source))
+}

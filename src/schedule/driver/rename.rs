@@ -1,0 +1,159 @@
+//! Schedules an allocated kernel with new registers:
+//!
+//! 1. The kernel is finished as it is, for comparison.
+//! 2. Each stretch of each block gets a proposal: an order and new registers, if they are faster.
+//! 3. The kernel is finished with those. A block that its waits make slower gives its proposal up.
+//! 4. The faster of the two kernels is the result, with blocks weighted by their loops.
+
+use sched_desc::tables::Tables;
+
+use super::block::{Driver, Request};
+use super::budget::Allowance;
+use super::kernel::schedule_kernel;
+use super::stretch::{Proposal, Proposer};
+use super::waits::{add_new_waits, add_waits, weight};
+use crate::analysis::{Boundary, Control, Program, RegisterLiveness, loop_depths};
+use crate::effects::Effects;
+use crate::error::Error;
+use crate::ir::Moves;
+use crate::model::waited::Timings;
+use crate::passes::rename::{Homes, stretches};
+use crate::schedule::options::Options;
+use crate::schedule::result::{KernelSchedule, KernelWaits, Renamed, Schedule};
+
+pub struct Renaming<'a> {
+    pub tables: &'a Tables,
+    pub effects: &'a Effects,
+    pub control: &'a Control,
+    /// If its waits are to be written.
+    pub program: Option<&'a Program<'a>>,
+    /// How many general registers it may use.
+    pub registers: u32,
+    pub options: &'a Options,
+}
+
+pub fn schedule_renamed(driver: &mut Driver, kernel: &Renaming<'_>) -> Result<Renamed, Error> {
+    let Renaming { tables, effects, control, program, registers, options } = *kernel;
+    let mut timings = Timings::default();
+    let schedule = KernelSchedule {
+        registers,
+        ..schedule_kernel(driver, tables, effects, None, options, Some(&mut timings))?
+    };
+    let plain = match program {
+        Some(program) => add_waits(program, &timings, schedule, options),
+        None => KernelWaits::without_lines(schedule),
+    };
+    let (depths, mut proposals) = (loop_depths(&control.flow), propose(driver, kernel)?);
+    let cost = |it: &KernelWaits| -> u64 {
+        it.schedule
+            .blocks
+            .iter()
+            .zip(depths.iter())
+            .map(|(block, &depth)| block.cycles_after * weight(depth))
+            .sum()
+    };
+    let mut best =
+        Renamed { moves: vec![Moves::default(); proposals.len()], finished: plain.clone() };
+    for _ in 0..2 {
+        if proposals.iter().all(Option::is_none) {
+            break;
+        }
+        let (renamed, mut is_settled) =
+            (finish(driver, kernel, &proposals, &plain.schedule)?, true);
+        let blocks = renamed.finished.schedule.blocks.iter().zip(&plain.schedule.blocks);
+        for (proposal, (new, old)) in proposals.iter_mut().zip(blocks) {
+            is_settled &= proposal.take_if(|_| new.cycles_after > old.cycles_after).is_none();
+        }
+        if cost(&renamed.finished) < cost(&best.finished)
+            && total(&renamed.finished) <= total(&plain)
+        {
+            best = renamed;
+        }
+        if is_settled {
+            break;
+        }
+    }
+    Ok(best)
+}
+
+fn total(finished: &KernelWaits) -> u64 {
+    finished.schedule.blocks.iter().map(Schedule::cycles_after).sum()
+}
+
+/// Step 2, by block. A kernel too large to follow its registers through gets none.
+fn propose(driver: &mut Driver, kernel: &Renaming<'_>) -> Result<Vec<Option<Proposal>>, Error> {
+    let Renaming { tables, effects, control, registers, options, .. } = *kernel;
+    let Ok(liveness) = RegisterLiveness::new(tables, effects, control) else {
+        return Ok(effects.blocks().map(|_| None).collect());
+    };
+    let homes = Homes::new(tables, effects, registers);
+    let (mut proposer, mut proposals) =
+        (Proposer::new(driver, tables, &homes, options), Vec::new());
+    for (at, (block, mut needs)) in effects.blocks().zip(liveness.live_out).enumerate() {
+        if !control.is_traced[at]
+            || options.blocks.as_ref().is_some_and(|chosen| !chosen.contains(&at))
+        {
+            proposals.push(None);
+            continue;
+        }
+        let mut whole = Proposal {
+            order: (0..block.instructions.len() as u32).collect(),
+            moves: Moves::default(),
+        };
+        for stretch in stretches(tables, &block).into_iter().rev() {
+            if stretch.is_wall {
+                stretch
+                    .indices
+                    .rev()
+                    .for_each(|index| needs.step_back(tables, &block, index, |_, _, _| {}));
+            } else if let Some(part) = proposer
+                .propose(&block.part(stretch.indices.clone()), &mut needs)
+                .map_err(|error| error.in_block(at))?
+            {
+                whole.take_in(part, stretch.indices.start);
+            }
+        }
+        whole.moves.0.sort_unstable();
+        proposals.push((!whole.moves.0.is_empty()).then_some(whole));
+    }
+    Ok(proposals)
+}
+
+/// Step 3.
+fn finish(
+    driver: &mut Driver,
+    kernel: &Renaming<'_>,
+    proposals: &[Option<Proposal>],
+    plain: &KernelSchedule,
+) -> Result<Renamed, Error> {
+    let Renaming { tables, program, options, .. } = *kernel;
+    let moves: Vec<Moves> = proposals
+        .iter()
+        .map(|it| it.as_ref().map(|it| it.moves.clone()).unwrap_or_default())
+        .collect();
+    let (effects, mut timings, mut blocks) =
+        (kernel.effects.moved(&moves), Timings::default(), Vec::new());
+    for (at, (block, proposal)) in effects.blocks().zip(proposals).enumerate() {
+        let is_chosen = options.blocks.as_ref().is_none_or(|chosen| chosen.contains(&at));
+        let request = Request {
+            tables,
+            block,
+            input: proposal.as_ref().map(|it| &it.order[..]),
+            boundary: Boundary::default(),
+            options,
+            allowance: is_chosen.then(|| Allowance::new(tables, options, None)),
+        };
+        let mut schedule = Schedule::default();
+        driver.schedule(&request, &mut schedule).map_err(|error| error.in_block(at))?;
+        timings.push(driver.graph(), block.instructions.len());
+        blocks.push(Schedule { cycles_before: plain.blocks[at].cycles_before, ..schedule });
+    }
+    let schedule = KernelSchedule { blocks, ..*plain };
+    let finished = match program {
+        Some(program) => {
+            add_new_waits(&program.with_effects(&effects), &timings, schedule, options)
+        }
+        None => KernelWaits::without_lines(schedule),
+    };
+    Ok(Renamed { finished, moves })
+}
