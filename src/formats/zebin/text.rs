@@ -237,8 +237,8 @@ fn place_references(
         let start = starts.next()?;
         for rest in line.split(BITS).skip(1) {
             let mut numbers = rest.split(' ').map(str::parse::<u8>);
-            *bytes.get_mut(start as usize + usize::from(numbers.next()?.ok()?))? |=
-                numbers.next()?.ok()?;
+            let (byte, bits) = (numbers.next()?.ok()?, numbers.next()?.ok()?);
+            *bytes.get_mut(start as usize + usize::from(byte))? |= bits;
         }
         for (at, _) in line.match_indices(RELOCATION) {
             tags.entry(line[at..].split_inclusive("*/").next()?).or_default().push(start);
