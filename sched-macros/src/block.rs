@@ -79,11 +79,19 @@ impl Parser {
         while input.parse::<Option<Token![@]>>()?.is_some() {
             let key: Ident = input.parse()?;
             input.parse::<Token![=]>()?;
-            let value: LitInt = input.parse()?;
+            let number = || input.parse::<LitInt>();
             instruction.extend(match key.to_string().as_str() {
-                "lane" => quote!(.with_first_lane(#value)),
-                "bytes" => quote!(.with_element_bytes(#value)),
-                _ => return Err(syn::Error::new(key.span(), "expected `lane` or `bytes`")),
+                "lane" => number().map(|value| quote!(.with_first_lane(#value)))?,
+                "bytes" => number().map(|value| quote!(.with_element_bytes(#value)))?,
+                "lanes" if input.parse::<Ident>().is_ok_and(|it| it == "all") => {
+                    quote!(.unmasked())
+                }
+                _ => {
+                    return Err(syn::Error::new(
+                        key.span(),
+                        "expected `lane`, `bytes` or `lanes=all`",
+                    ));
+                }
             });
         }
         Ok(quote!(#instruction, [

@@ -23,8 +23,28 @@ struct Use {
     effect: u32,
 }
 
-/// For each byte, the event latest in the old order to have used it in one way, plus 1.
-type Latest = [u32; PAGE as usize];
+/// For each byte of a page, the event latest in the old order to have used it in one way, plus 1.
+struct Latest {
+    bytes: [u32; PAGE as usize],
+    /// The least and the most of them all. An indirect operand uses many whole pages.
+    least: u32,
+    most: u32,
+}
+
+impl Latest {
+    fn record(&mut self, run: std::ops::Range<usize>, rank: u32) {
+        self.most = self.most.max(rank);
+        match run.len() == self.bytes.len() {
+            true => self.least = self.least.max(rank),
+            false => self.bytes[run].iter_mut().for_each(|byte| *byte = rank.max(*byte)),
+        }
+    }
+
+    fn after(&self, run: std::ops::Range<usize>, rank: u32) -> Option<u32> {
+        let latest = (self.most > rank).then(|| self.bytes[run].iter().max())??;
+        Some(self.least.max(*latest)).filter(|&it| it > rank)
+    }
+}
 
 pub fn replay(facts: &Facts<'_>, events: &[Event]) -> Result<(), Error> {
     let mut uses = Vec::new();
@@ -65,7 +85,7 @@ fn replay_page(facts: &Facts<'_>, events: &[Event], uses: &[Use]) -> Result<(), 
     const READS: usize = 0;
     const WRITES: usize = 1;
     const CLOBBERS: usize = 2;
-    let mut latest: [Latest; 3] = [[0; PAGE as usize]; 3];
+    let mut latest = [const { Latest { bytes: [0; PAGE as usize], least: 0, most: 0 } }; 3];
     // For each byte, the last write of it that has no interlock.
     let mut writers: Option<Vec<Option<&Event>>> = None;
     for one in uses {
@@ -80,19 +100,20 @@ fn replay_page(facts: &Facts<'_>, events: &[Event], uses: &[Use]) -> Result<(), 
         for run in runs(&effect.place, one.page) {
             if facts.instructions[event.index].is_dummy() {
                 // It must follow the writes of what it reads, and holds nothing else back.
-                let read = latest[READS][run].iter_mut().filter(|_| own == READS);
-                read.for_each(|byte| *byte = rank.max(*byte));
+                if own == READS {
+                    latest[READS].record(run, rank);
+                }
                 continue;
             }
-            let ahead = conflicting.iter().flat_map(|&way| latest[way][run.clone()].iter().max());
-            if let Some(&ahead) = ahead.max().filter(|&&ahead| ahead > rank) {
+            let ahead = conflicting.iter().filter_map(|&way| latest[way].after(run.clone(), rank));
+            if let Some(ahead) = ahead.max() {
                 let ahead = Event::index_of_rank(ahead as usize - 1);
                 return Err((
                     one.event,
                     conflict(facts, ahead, "moved above", event.index, effect),
                 ));
             }
-            latest[own][run.clone()].iter_mut().for_each(|byte| *byte = rank.max(*byte));
+            latest[own].record(run.clone(), rank);
             let in_memory = facts.tables.files[usize::from(effect.place.file)].memory;
             let is_unguarded = facts.instructions[event.index].unguarded_latency.is_some()
                 && own == WRITES

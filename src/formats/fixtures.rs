@@ -35,7 +35,7 @@ impl<'t> Speller<'t> {
             if is_word(first) && out.ends_with(is_word) {
                 out.push(' ');
             }
-            match self.labels.get(piece) {
+            match is_word(first).then(|| self.labels.get(piece)).flatten() {
                 Some(position) => out.push_str(&format!("<label {position}>")),
                 None if first.is_whitespace() && !is_quoted => {}
                 None => out.push_str(piece),

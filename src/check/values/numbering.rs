@@ -95,13 +95,11 @@ impl<'a> State<'a> {
                 return 0;
             };
             let (masking, start) = (effect.masking_in(&lowered.instruction), effect.place.start);
-            let mut number = 0;
-            for run in effect.place.runs() {
-                number = run.fold(number, |all, at| {
-                    mix(all, file[at as usize].seen_by(lane_at(masking, at - start)))
-                });
-            }
-            number
+            let term = |at: u32| {
+                mix(file[at as usize].seen_by(lane_at(masking, at - start)), (at - start).into())
+            };
+            // A sum, so that no byte has to wait for the one before it.
+            effect.place.runs().flatten().map(term).fold(0, Number::wrapping_add)
         };
         inputs.clear();
         inputs.extend(block.effects_of(lowered).iter().map(number));

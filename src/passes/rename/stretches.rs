@@ -6,8 +6,6 @@ use sched_desc::tables::{Tables, Trait};
 
 use crate::effects::{Effect, LoweredBlock, Role};
 
-/// A longer block is cut, which keeps packing linear in its length.
-const LONGEST_STRETCH: usize = 4096;
 /// An operand of more registers is a guess at where it may be, as for an indirect one.
 const LONGEST_OPERAND: u32 = 32;
 
@@ -39,7 +37,8 @@ fn is_wall(tables: &Tables, block: &LoweredBlock<'_>, index: usize) -> bool {
         || block.effects_of(lowered).iter().any(is_vast)
 }
 
-pub fn stretches(tables: &Tables, block: &LoweredBlock<'_>) -> Vec<Stretch> {
+/// One is cut at the first chance after `longest` instructions.
+pub fn stretches(tables: &Tables, block: &LoweredBlock<'_>, longest: usize) -> Vec<Stretch> {
     let count = block.instructions.len();
     // Where a dummy goes back is worked out from the input's order and registers.
     if block.instructions.iter().any(|it| it.role == Role::Dummy) {
@@ -52,9 +51,7 @@ pub fn stretches(tables: &Tables, block: &LoweredBlock<'_>) -> Vec<Stretch> {
         }
         let group = std::mem::replace(&mut first, last + 1)..last + 1;
         let is_wall = group.clone().any(|index| is_wall(tables, block, index));
-        match stretches
-            .last_mut()
-            .filter(|it| it.is_wall == is_wall && it.indices.len() < LONGEST_STRETCH)
+        match stretches.last_mut().filter(|it| it.is_wall == is_wall && it.indices.len() < longest)
         {
             Some(open) => open.indices.end = group.end,
             None => stretches.push(Stretch { indices: group, is_wall }),

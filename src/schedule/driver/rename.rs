@@ -17,7 +17,7 @@ use crate::effects::Effects;
 use crate::error::Error;
 use crate::ir::Moves;
 use crate::model::waited::Timings;
-use crate::passes::rename::{Homes, stretches};
+use crate::passes::rename::Homes;
 use crate::schedule::options::Options;
 use crate::schedule::result::{KernelSchedule, KernelWaits, Renamed, Schedule};
 
@@ -96,25 +96,7 @@ fn propose(driver: &mut Driver, kernel: &Renaming<'_>) -> Result<Vec<Option<Prop
             proposals.push(None);
             continue;
         }
-        let mut whole = Proposal {
-            order: (0..block.instructions.len() as u32).collect(),
-            moves: Moves::default(),
-        };
-        for stretch in stretches(tables, &block).into_iter().rev() {
-            if stretch.is_wall {
-                stretch
-                    .indices
-                    .rev()
-                    .for_each(|index| needs.step_back(tables, &block, index, |_, _, _| {}));
-            } else if let Some(part) = proposer
-                .propose(&block.part(stretch.indices.clone()), &mut needs)
-                .map_err(|error| error.in_block(at))?
-            {
-                whole.take_in(part, stretch.indices.start);
-            }
-        }
-        whole.moves.0.sort_unstable();
-        proposals.push((!whole.moves.0.is_empty()).then_some(whole));
+        proposals.push(proposer.propose(&block, &mut needs).map_err(|error| error.in_block(at))?);
     }
     Ok(proposals)
 }

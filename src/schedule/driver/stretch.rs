@@ -4,6 +4,7 @@
 //! 2. They are packed into those. Runs and alignment leave gaps, so that may fail.
 //! 3. If it does, or the packing costs cycles, both are done again with a lower limit. Where not
 //!    even the input's own peak can be packed, the webs that found no place keep their registers.
+//! 4. If that fails too, the stretch is cut. Each part has a peak of its own, and fewer webs to fit.
 
 use sched_desc::tables::Tables;
 
@@ -14,7 +15,7 @@ use crate::effects::{Effects, LoweredBlock, Role};
 use crate::error::Error;
 use crate::ir::{Move, Moves, Step};
 use crate::model::{GENERAL, Levels, highest};
-use crate::passes::rename::{Fit, Homes, Lifted, Packer, Webs};
+use crate::passes::rename::{Fit, Homes, Lifted, Packer, Webs, stretches};
 use crate::schedule::options::{Effort, Goal, Options};
 use crate::schedule::result::Schedule;
 
@@ -29,10 +30,21 @@ const FITS: [Fit; 8] = [
     Fit::Home,
     Fit::Tight,
 ];
+/// A lifted order is not packed unless it gains one part in this many.
+const WORTHWHILE: u64 = 200;
 /// A result within one part in this many of the lifted order's cycles ends the search.
 const CLOSE_ENOUGH: u64 = 100;
+/// How many orders are tried before the stretch is cut.
+const USUAL_ROUNDS: usize = 4;
 /// The first lower limit leaves one part in this many of the registers to spare. Each step doubles.
 const FIRST_STEP: i32 = 32;
+/// Each further fit finds places for about so many more webs, at best.
+const MENDED_BY_A_FIT: usize = 3;
+/// One web without a place spoils a packing, so a longer stretch rarely has one.
+const LONGEST_STRETCH: usize = 1024;
+/// A stretch is cut into so many parts, if those are no shorter than this.
+const PARTS: usize = 4;
+const SHORTEST_PART: usize = 32;
 
 /// An order in which the instructions are legal with their new registers.
 pub struct Proposal {
@@ -42,7 +54,7 @@ pub struct Proposal {
 
 impl Proposal {
     /// `part` is for the instructions from `first` on.
-    pub fn take_in(&mut self, part: Self, first: usize) {
+    fn take_in(&mut self, part: Self, first: usize) {
         self.order[first..]
             .iter_mut()
             .zip(part.order)
@@ -78,20 +90,52 @@ impl<'a> Proposer<'a> {
         options: &Options,
     ) -> Self {
         let (rounds, effort) = match options.effort {
-            Effort::Fast => (3, Effort::Fast),
-            Effort::Default => (10, Effort::Default),
+            Effort::Fast => (USUAL_ROUNDS - 1, Effort::Fast),
+            Effort::Default => (USUAL_ROUNDS, Effort::Default),
             // The search for a proof is left for the final registers.
-            Effort::Optimal => (24, Effort::Default),
+            Effort::Optimal => (3 * USUAL_ROUNDS, Effort::Default),
         };
         let options = Options::new().goal(Goal::Latency).effort(effort);
         let (webs, lifted, packer, moved) = Default::default();
         Self { driver, tables, homes, options, rounds, webs, lifted, packer, moved }
     }
 
-    /// Takes `needs` from the end of the stretch to its start.
+    /// Takes `needs` from the end of the block to its start.
     pub fn propose(
         &mut self,
+        block: &LoweredBlock<'_>,
+        needs: &mut Needs,
+    ) -> Result<Option<Proposal>, Error> {
+        self.in_stretches(block, LONGEST_STRETCH, needs)
+    }
+
+    fn in_stretches(
+        &mut self,
+        code: &LoweredBlock<'_>,
+        longest: usize,
+        needs: &mut Needs,
+    ) -> Result<Option<Proposal>, Error> {
+        let order = (0..code.instructions.len() as u32).collect();
+        let mut whole = Proposal { order, moves: Moves::default() };
+        for stretch in stretches(self.tables, code, longest).into_iter().rev() {
+            if stretch.is_wall || (stretch.indices.len() < SHORTEST_PART && self.is_full(needs)) {
+                for index in stretch.indices.rev() {
+                    needs.step_back(self.tables, code, index, |_, _, _| {});
+                }
+            } else if let Some(part) =
+                self.search(&code.part(stretch.indices.clone()), longest, needs)?
+            {
+                whole.take_in(part, stretch.indices.start);
+            }
+        }
+        whole.moves.0.sort_unstable();
+        Ok((!whole.moves.0.is_empty()).then_some(whole))
+    }
+
+    fn search(
+        &mut self,
         stretch: &LoweredBlock<'_>,
+        longest: usize,
         needs: &mut Needs,
     ) -> Result<Option<Proposal>, Error> {
         self.webs.find(self.tables, stretch, self.homes, needs);
@@ -100,23 +144,36 @@ impl<'a> Proposer<'a> {
         }
         let plain = schedule_allocated(self.driver, self.tables, stretch, None, &self.options)?;
         let mut best = Best { cycles: plain.cycles_after, proposal: None };
+        let part = stretch.instructions.len().min(longest).div_ceil(PARTS);
+        if !self.lower_limits(stretch, &mut best)? && part >= SHORTEST_PART {
+            needs.clone_from(&self.webs.live_out);
+            if let Some(Proposal { order, moves }) = self.in_stretches(stretch, part, needs)? {
+                self.offer(stretch, &order, moves, &mut best)?;
+            }
+        }
+        Ok(best.proposal)
+    }
+
+    /// Step 3. Returns whether the usual rounds have found a packing, or that none would pay.
+    fn lower_limits(&mut self, stretch: &LoweredBlock<'_>, best: &mut Best) -> Result<bool, Error> {
         let (mut limits, register) = (self.free_bytes(), self.tables.files[GENERAL].bytes as i32);
         self.lifted.lift(self.tables, stretch, &self.webs);
-        let mut step = 0;
+        let (mut step, mut is_settled) = (0, true);
         let mut floor = self.schedule_lifted(None)?.peak_before.levels;
-        for _ in 0..self.rounds {
+        for round in 0..self.rounds {
             // Below the input's peak the scheduler would look long for orders that are slow.
             let lifted = self.schedule_lifted(Some(highest(limits, floor)))?;
-            if lifted.lower_bound >= best.cycles {
+            let cycles = lifted.cycles_after;
+            if lifted.lower_bound >= best.cycles || cycles + cycles / WORTHWHILE > best.cycles {
                 break;
             }
-            let is_packed = self.try_order(stretch, &lifted, &mut best)?;
+            let is_packed = self.try_order(stretch, &lifted, best)?;
+            if round < USUAL_ROUNDS {
+                is_settled = is_packed || best.proposal.is_some();
+            }
             let (peak, is_lowest) =
                 (lifted.peak_after.levels[GENERAL], limits[GENERAL] <= floor[GENERAL]);
-            if is_packed
-                && (is_lowest
-                    || best.cycles <= lifted.cycles_after + lifted.cycles_after / CLOSE_ENOUGH)
-            {
+            if is_packed && (is_lowest || best.cycles <= cycles + cycles / CLOSE_ENOUGH) {
                 break;
             } else if is_lowest {
                 self.webs.fix(&self.packer.failures);
@@ -127,7 +184,13 @@ impl<'a> Proposer<'a> {
                 limits[GENERAL] = peak - step;
             }
         }
-        Ok(best.proposal)
+        Ok(is_settled)
+    }
+
+    /// Whether every general register is needed, as before an indirect read.
+    fn is_full(&self, needs: &Needs) -> bool {
+        needs.registers(self.tables, GENERAL as u8).count() as u32
+            == self.tables.files[GENERAL].count
     }
 
     fn free_bytes(&self) -> Levels {
@@ -166,17 +229,32 @@ impl<'a> Proposer<'a> {
     ) -> Result<bool, Error> {
         let (Self { tables, webs, packer, .. }, order) = (&mut *self, indices(stretch, lifted));
         packer.prepare(tables, stretch, webs, &order);
-        if !FITS.iter().any(|&fit| packer.pack(tables, webs, fit)) {
-            return Ok(false);
+        for (at, &fit) in FITS.iter().enumerate() {
+            if packer.pack(tables, webs, fit) {
+                let moves = packer.moves(tables, stretch, webs);
+                return self.offer(stretch, &order, moves, best).map(|()| true);
+            } else if packer.failures.len() > MENDED_BY_A_FIT * (FITS.len() - at) {
+                break;
+            }
         }
-        let moves = packer.moves(tables, stretch, webs);
+        Ok(false)
+    }
+
+    /// `order` is legal with `moves`, and is improved on before it is compared.
+    fn offer(
+        &mut self,
+        stretch: &LoweredBlock<'_>,
+        order: &[u32],
+        moves: Moves,
+        best: &mut Best,
+    ) -> Result<(), Error> {
         self.moved.clear(order.len());
         self.moved.push_moved(stretch, &moves);
         let schedule = schedule_allocated(
             self.driver,
             self.tables,
             &self.moved.block(0),
-            Some(&order),
+            Some(order),
             &self.options,
         )?;
         if schedule.cycles_after < best.cycles {
@@ -184,7 +262,7 @@ impl<'a> Proposer<'a> {
             *best =
                 Best { cycles: schedule.cycles_after, proposal: Some(Proposal { order, moves }) };
         }
-        Ok(true)
+        Ok(())
     }
 }
 
