@@ -92,6 +92,8 @@ pub mod __private {
     #[cfg(feature = "cli")]
     pub use crate::cli::main;
     pub use crate::effects::touched_bytes;
+    #[cfg(feature = "cli")]
+    pub use crate::formats::zebin::Container;
     pub use crate::formats::{Format, INTEL, KERNEL_TEXT, Listing, Outcome, SPARC, format_of_path};
     pub use crate::graph::dependences;
     pub use crate::ir::register;

@@ -23,8 +23,8 @@ pub struct Control {
     pub flow: Flow,
     /// One for each block.
     pub exits: Vec<Exit>,
-    /// The blocks that the code stops in, without ending its thread. All that the kernel writes may
-    /// be a result there.
+    /// The blocks that the code stops in, without ending its thread. All that a lane writes may be a
+    /// result of that lane there.
     pub stops: Vec<bool>,
     /// The blocks for which it is known where the lanes that do not run are waiting.
     pub is_traced: Vec<bool>,

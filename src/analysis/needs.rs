@@ -88,12 +88,16 @@ impl Needs {
         self.bytes.fill(ALL);
     }
 
-    pub fn hold_bytes_of(&mut self, effect: &Effect) {
-        if let Some(base) = self.base_of(effect) {
-            effect
-                .place
-                .runs()
-                .for_each(|run| self.bytes[base..][run.start as usize..run.end as usize].fill(ALL));
+    /// As if the lanes that `effect` is for read its bytes.
+    pub fn add_bytes_of(&mut self, effect: &Effect, masking: Masking) {
+        let Some(base) = self.base_of(effect) else { return };
+        for at in effect.place.runs().flatten() {
+            let lane = match masking {
+                Masking::ByLane(lanes) => lanes.at(at - effect.place.start),
+                _ => ALL,
+            };
+            let need = &mut self.bytes[base + at as usize];
+            *need = either(*need, lane);
         }
     }
 

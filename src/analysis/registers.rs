@@ -49,7 +49,7 @@ impl RegisterLiveness {
             if control.exits[at].escapes {
                 live.hold_everything();
             } else if control.stops[at] {
-                live.hold(&results);
+                live.add(&results);
             }
         }
         let mut is_first = true;
@@ -107,8 +107,11 @@ const TYPICAL_INSTRUCTIONS_PER_SET: usize = 4;
 
 fn written(effects: &Effects, mut needs: Needs) -> Needs {
     for block in effects.blocks() {
-        let all = block.code().flat_map(|(_, lowered)| block.effects_of(lowered));
-        all.filter(|effect| effect.writes()).for_each(|effect| needs.hold_bytes_of(effect));
+        for (_, lowered) in block.code() {
+            for effect in block.effects_of(lowered).iter().filter(|it| it.writes()) {
+                needs.add_bytes_of(effect, effect.masking_in(&lowered.instruction));
+            }
+        }
     }
     needs
 }

@@ -149,12 +149,7 @@ pub fn schedule(job: Job<'_>, program: &Container<'_>) -> Result<Done, Error> {
             .extend(outcome.warning.map(|what| format!("{label}: {} {what}", kernel.title())));
         encoded.push(outcome.encoded);
     }
-    let mut rest = &encoded[..];
-    let zebins = program
-        .members
-        .iter()
-        .map(|it| it.zebin.write(rest.split_off(..it.zebin.code.len()).unwrap_or_default()));
-    done.bytes = program.write(&zebins.collect::<Vec<_>>());
+    done.bytes = program.write_kernels(&encoded);
     Container::read(&done.bytes, job.machine)?;
     Ok(done)
 }

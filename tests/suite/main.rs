@@ -2,6 +2,7 @@
 
 mod analysis;
 mod before_allocation;
+mod binaries;
 mod claims;
 mod command_line;
 mod descriptions;
@@ -11,11 +12,13 @@ mod flow;
 mod footprints;
 mod hazards;
 mod intel;
+mod lanes;
 mod library;
 mod ordinary_input;
 mod properties;
 mod random;
 mod register_files;
+mod renaming;
 mod reports;
 mod sparc;
 mod sparc_by_hand;

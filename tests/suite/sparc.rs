@@ -193,11 +193,12 @@ fn programs_run_alike_after_scheduling() {
             "-O2 -fPIC -fasynchronous-unwind-tables",
             "-O3 -fno-pie",
         ] {
-            for order in ["", unscheduled] {
+            for (order, flag) in [("", " --rename"), (unscheduled, ""), (unscheduled, " --rename")]
+            {
                 run(&format!(
                     "sparc64-linux-gnu-gcc -mcpu=ultrasparc {level} {order} -S program.c -o before.s"
                 ));
-                folder.ok("schedule -m sparc-v9 before.s -o after.s");
+                folder.ok(&format!("schedule -m sparc-v9 before.s -o after.s{flag}"));
                 folder.ok("verify -m sparc-v9 before.s after.s");
                 assert!(
                     order.is_empty() || folder.read("before.s") != folder.read("after.s"),

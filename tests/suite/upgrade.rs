@@ -19,7 +19,10 @@ fn each_released_description_shows_as_format_2_with_equal_tables() {
         assert!(shown.contains("format = 2"));
         assert_eq!(Machine::from_toml(&shown).unwrap(), Machine::load(&path).unwrap());
     }
-    assert_eq!(Machine::load(released("gen7")).ok(), Machine::built_in("gen7"));
+    // All that the built-in one has gained since is at its end.
+    let today = std::fs::read_to_string(repository("machine/gen7.toml")).unwrap();
+    let as_released = Machine::from_toml(today.split_once("[assembly]").unwrap().0);
+    assert_eq!(Machine::load(released("gen7")).unwrap(), as_released.unwrap());
 }
 
 #[test]

@@ -31,28 +31,41 @@ pub fn lane_at(masking: Masking, offset: u32) -> Lane {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Byte {
-    /// What it holds, whichever lanes run.
-    pub always: Number,
-    /// What it holds if `lane` runs.
+    /// What it holds if `lane` runs, and if not. Without a lane the two are the same.
     pub running: Number,
+    idle: Number,
     pub lane: Lane,
 }
 
 impl Byte {
     #[inline(always)]
+    fn plain(number: Number) -> Self {
+        Self { running: number, idle: number, lane: NO_LANE }
+    }
+
+    /// What it holds, whichever lanes run.
+    #[inline(always)]
+    pub fn always(&self) -> Number {
+        self.seen_by(NO_LANE)
+    }
+
+    #[inline(always)]
     fn seen_by(&self, lane: Lane) -> Number {
-        if lane == self.lane { self.running } else { self.always }
+        match lane == self.lane || self.lane == NO_LANE {
+            true => self.running,
+            false => mix(mix(self.idle, self.lane.into()), self.running),
+        }
     }
 
     #[inline(always)]
     fn write(&mut self, value: Number, lane: Lane, is_sure: bool, is_unmasked: bool) {
-        let always = if is_sure && is_unmasked { value } else { mix(self.always, value) };
-        let running = match lane {
-            NO_LANE => always,
-            _ if is_sure => value,
-            _ => mix(self.seen_by(lane), value),
+        let old = self.seen_by(lane);
+        let is_replaced = is_sure && (is_unmasked || lane != NO_LANE);
+        let running = if is_replaced { value } else { mix(old, value) };
+        *self = match lane {
+            NO_LANE => Self::plain(running),
+            _ => Self { running, idle: if lane == self.lane { self.idle } else { old }, lane },
         };
-        *self = Self { always, running, lane };
     }
 }
 
@@ -72,10 +85,7 @@ impl<'a> State<'a> {
     /// As a block starts.
     pub fn new(tables: &'a Tables) -> Self {
         let file = |(at, file): (u64, &sched_desc::tables::File)| {
-            let entry = |byte: u32| {
-                let number = (at + 1) << u32::BITS | u64::from(byte);
-                Byte { always: number, running: number, lane: NO_LANE }
-            };
+            let entry = |byte: u32| Byte::plain((at + 1) << u32::BITS | u64::from(byte));
             (0..file.total_bytes()).map(entry).collect()
         };
         let files =
@@ -104,7 +114,7 @@ impl<'a> State<'a> {
         inputs.clear();
         inputs.extend(block.effects_of(lowered).iter().map(number));
         if self.transfers(block, index, is_late) && block.is_opaque(self.tables, index) {
-            inputs.push(self.files.iter().flatten().fold(0, |all, byte| mix(all, byte.always)));
+            inputs.push(self.files.iter().flatten().fold(0, |all, byte| mix(all, byte.always())));
         }
     }
 
@@ -145,7 +155,7 @@ impl<'a> State<'a> {
         self.barriers += u64::from(self.transfers(block, index, is_late));
         if block.changes_mask(self.tables, index) {
             for byte in self.files.iter_mut().flatten() {
-                (byte.running, byte.lane) = (byte.always, NO_LANE);
+                *byte = Byte::plain(byte.always());
             }
         }
     }

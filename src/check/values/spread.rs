@@ -24,7 +24,7 @@ impl Doubts {
         let files = old.files.iter().zip(&new.files).take(tables.allocatable_files().count());
         let doubts = files.map(|(old, new)| {
             let doubt = old.iter().zip(new).map(|(old, new)| match old.lane {
-                _ if old.always == new.always => SAME,
+                _ if old == new || old.always() == new.always() => SAME,
                 lane @ 1.. if (lane, old.running) == (new.lane, new.running) => lane,
                 _ => DIFFERENT,
             });
@@ -78,12 +78,12 @@ impl Spread<'_> {
         let count = self.made.len();
         let mut entering = vec![Doubts::default(); count];
         self.leave_for_waiting_lanes(&mut entering)?;
-        let (mut is_due, results) = (vec![true; count], self.written_bytes());
+        let (mut is_due, writers) = (vec![true; count], self.writers());
         while is_due.contains(&true) {
             for at in 0..count {
                 if std::mem::take(&mut is_due[at]) {
                     let leaving = self
-                        .run(at, entering[at].clone(), &results)
+                        .run(at, entering[at].clone(), &writers)
                         .map_err(|it| it.in_block(at))?;
                     self.control
                         .next_blocks(at)
@@ -94,20 +94,31 @@ impl Spread<'_> {
         Ok(())
     }
 
-    fn written_bytes(&self) -> Vec<Vec<bool>> {
+    /// For each byte: the lane that writes it, or [`SAME`] for none and [`DIFFERENT`] for several.
+    fn writers(&self) -> Vec<Vec<Lane>> {
         let files = self.tables.allocatable_files();
-        let mut written: Vec<_> =
-            files.map(|file| vec![false; file.total_bytes() as usize]).collect();
+        let mut writers: Vec<_> =
+            files.map(|file| vec![SAME; file.total_bytes() as usize]).collect();
         for block in self.original.blocks().filter(|_| self.control.stops.contains(&true)) {
-            let effects = block.instructions.iter().flat_map(|it| block.effects_of(it));
-            for effect in effects.filter(|it| it.writes() && !it.is_assumed && !it.place.is_virtual)
-            {
-                if let Some(file) = written.get_mut(usize::from(effect.place.file)) {
-                    effect.place.runs().flatten().for_each(|byte| file[byte as usize] = true);
+            for lowered in block.instructions {
+                let effects = block.effects_of(lowered).iter();
+                for effect in
+                    effects.filter(|it| it.writes() && !it.is_assumed && !it.place.is_virtual)
+                {
+                    let Some(file) = writers.get_mut(usize::from(effect.place.file)) else {
+                        continue;
+                    };
+                    let masking = effect.masking_in(&lowered.instruction);
+                    for at in effect.place.runs().flatten() {
+                        let (writer, lane) =
+                            (&mut file[at as usize], lane_at(masking, at - effect.place.start));
+                        let is_alone = lane != NO_LANE && (*writer == SAME || *writer == lane);
+                        *writer = if is_alone { lane } else { DIFFERENT };
+                    }
                 }
             }
         }
-        written
+        writers
     }
 
     /// Lanes that wait at a block get there what every block made that ran in the meantime.
@@ -150,7 +161,7 @@ impl Spread<'_> {
     }
 
     /// Returns the doubts at the block's end.
-    fn run(&self, at: usize, mut doubts: Doubts, results: &[Vec<bool>]) -> Result<Doubts, Error> {
+    fn run(&self, at: usize, mut doubts: Doubts, writers: &[Vec<Lane>]) -> Result<Doubts, Error> {
         let (tables, block, exit) = (self.tables, self.original.block(at), &self.control.exits[at]);
         for (index, lowered) in block.code() {
             if let Some(place) = self.step(&block, index, &mut doubts) {
@@ -166,7 +177,10 @@ impl Spread<'_> {
         doubts.add(&self.made[at]);
         let needed = match (exit.escapes, self.control.stops[at]) {
             (true, _) => doubts.first(|_, _| true),
-            (_, true) => doubts.first(|file, byte| results[file][byte]),
+            (_, true) => doubts.first(|file, byte| match writers[file][byte] {
+                SAME => false,
+                lane => lane == DIFFERENT || lane != doubts.0[file][byte],
+            }),
             _ => None,
         };
         let needed = needed.or_else(|| self.made[at].first(|_, _| !self.control.is_traced[at]));

@@ -354,8 +354,10 @@ impl<'t> Reader<'_, 't> {
         for (block, _) in &mut listed.kernel.blocks {
             for (index, is_pinned) in (0..block.instruction_count()).zip(&mut is_pinned) {
                 let instruction = block.instruction_mut(index);
+                // An annulled slot is pinned too, but all that it touches is known.
+                instruction.is_opaque =
+                    is_pinned || (instruction.pinned && !instruction.predicated);
                 instruction.pinned |= is_pinned;
-                instruction.is_opaque = instruction.pinned;
             }
         }
         self.jumps.finish(listed, true);

@@ -6,6 +6,7 @@ use object::read::archive::ArchiveFile;
 use object::{archive, elf};
 
 use super::elf::{PATCH_TOKENS, Zebin, is_patch_tokens};
+use super::text::Encoded;
 use crate::error::{Error, quoted};
 use crate::machine::Machine;
 
@@ -90,9 +91,17 @@ impl<'b> Container<'b> {
         }
     }
 
+    /// `new` has an entry for each kernel of each member, as far as it goes.
+    pub fn write_kernels(&self, mut new: &[Option<Encoded>]) -> Vec<u8> {
+        let zebin = |Member { zebin, .. }: &Member<'_>| {
+            zebin.write(new.split_off(..zebin.code.len()).unwrap_or_default())
+        };
+        self.write(&self.members.iter().map(zebin).collect::<Vec<_>>())
+    }
+
     /// The file with these in place of its members. They differ in size by a multiple of 8, so the
     /// archive's padding still aligns each.
-    pub fn write(&self, zebins: &[Vec<u8>]) -> Vec<u8> {
+    pub(super) fn write(&self, zebins: &[Vec<u8>]) -> Vec<u8> {
         let (mut out, mut copied) = (Vec::new(), 0);
         for (member, zebin) in self.members.iter().zip(zebins) {
             out.extend(&self.bytes[copied..member.range.start]);

@@ -1,10 +1,11 @@
 //! Turns a kernel's code into assembly and back. What refers to the code travels in the text: a
 //! symbol as two labels, and a relocation as a comment within its instruction. So do the bits of a
-//! branch that the assembler has no spelling for.
+//! branch that the assembler sets otherwise than the compiler did.
 
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
+use sched_desc::tables::Trait;
 
 use super::assembler::{Refusal, assemble, disassemble};
 use super::elf::{Code, Relocation, Zebin};
@@ -50,10 +51,6 @@ fn split_offset(line: &str) -> Option<(u64, &str)> {
     Some((u64::from_str_radix(offset, 16).ok()?, rest.split_once("*/")?.1))
 }
 
-fn is_label(word: &str) -> bool {
-    word.strip_prefix('L').is_some_and(|offset| offset.parse::<u32>().is_ok())
-}
-
 /// It is the same wherever the instruction stands, and tells it from one with another relocation.
 fn tag(Relocation { offset, target: (info, addend), .. }: &Relocation, start: u64) -> String {
     format!("{RELOCATION}{} {info:x} {addend} */", offset - start)
@@ -94,20 +91,16 @@ impl Zebin<'_> {
         let again = assemble(&self.platform, &listing)?;
         let (old, padding) =
             code.bytes.split_at_checked(again.len()).ok_or_else(|| NOT_FAITHFUL.to_owned())?;
-        let gains_bits = again.iter().zip(old).any(|(new, old)| new & !old != 0);
-        if gains_bits
-            || padding.iter().any(|&byte| byte != 0)
-            || stated.is_some_and(|it| it != again.len())
-        {
+        if padding.iter().any(|&byte| byte != 0) || stated.is_some_and(|it| it != again.len()) {
             return Err(NOT_FAITHFUL.to_owned().into());
         }
-        let lost: Vec<u8> = again.iter().zip(old).map(|(new, old)| new ^ old).collect();
-        self.annotate(code, &listing, &lost).map_err(Refusal::OfCode)
+        let wrong: Vec<u8> = again.iter().zip(old).map(|(new, old)| new ^ old).collect();
+        self.annotate(code, &listing, &wrong).map_err(Refusal::OfCode)
     }
 
-    /// `lost` has the bits of each byte that assembling `listing` leaves out.
-    fn annotate(&self, code: &Code<'_>, listing: &str, lost: &[u8]) -> Result<Decoded, String> {
-        let length = lost.len();
+    /// `wrong` has the bits of each byte that assembling `listing` gets wrong.
+    fn annotate(&self, code: &Code<'_>, listing: &str, wrong: &[u8]) -> Result<Decoded, String> {
+        let length = wrong.len();
         let name: String = code
             .name
             .chars()
@@ -145,16 +138,15 @@ impl Zebin<'_> {
             let tags = std::iter::from_fn(|| relocations.pop_if(|it| it.offset < end));
             let mut tags: String =
                 tags.map(|it| format!(" {}", tag(it, start.min(it.offset)))).collect();
-            let lost = lost.get(start as usize..end as usize).ok_or(NOT_FAITHFUL)?;
-            for (byte, bits) in lost.iter().enumerate().filter(|it| *it.1 != 0) {
+            let wrong = wrong.get(start as usize..end as usize).ok_or(NOT_FAITHFUL)?;
+            let mnemonic = instruction.split_whitespace().find(|word| !word.starts_with('('));
+            for (byte, bits) in wrong.iter().enumerate().filter(|it| *it.1 != 0) {
                 // A branch keeps its place and its registers, so its bits keep their meaning.
-                instruction.split_whitespace().find(|word| is_label(word)).ok_or(NOT_FAITHFUL)?;
+                mnemonic.filter(|it| self.is_branch(it)).ok_or(NOT_FAITHFUL)?;
                 tags += &format!(" {BITS}{byte} {bits} */");
             }
-            // They go after the mnemonic, which follows any predicate.
-            let mut words = instruction.split_whitespace().skip_while(|word| word.starts_with('('));
-            let cut = words
-                .next()
+            // The tags go after the mnemonic, which follows any predicate.
+            let cut = mnemonic
                 .map_or(0, |word| word.as_ptr().addr() + word.len() - instruction.as_ptr().addr());
             decoded.push(start, &format!("{}{tags}{}", &instruction[..cut], &instruction[cut..]));
         }
@@ -164,6 +156,13 @@ impl Zebin<'_> {
                 Err("an entry, a symbol or a relocation is not at one of its instructions".into())
             }
         }
+    }
+
+    fn is_branch(&self, mnemonic: &str) -> bool {
+        let opcode = self.machine.opcode(mnemonic);
+        opcode.is_some_and(|it| {
+            self.machine.tables().opcodes[usize::from(it.index)].is(Trait::Branch)
+        })
     }
 
     /// `text` is what has become of the kernel's, which `original` lists. The new code is decoded
@@ -238,7 +237,7 @@ fn place_references(
         for rest in line.split(BITS).skip(1) {
             let mut numbers = rest.split(' ').map(str::parse::<u8>);
             let (byte, bits) = (numbers.next()?.ok()?, numbers.next()?.ok()?);
-            *bytes.get_mut(start as usize + usize::from(byte))? |= bits;
+            *bytes.get_mut(start as usize + usize::from(byte))? ^= bits;
         }
         for (at, _) in line.match_indices(RELOCATION) {
             tags.entry(line[at..].split_inclusive("*/").next()?).or_default().push(start);
