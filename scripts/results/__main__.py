@@ -3,13 +3,13 @@
 import os
 import subprocess
 from pathlib import Path
-from statistics import median
+from statistics import geometric_mean, median
 from string import Template
 
 import chart
 import inputs
 import measure
-from inputs import BEFORE_ALLOCATION, MACHINES, ROOT
+from inputs import BEFORE_ALLOCATION, DEVICES, MACHINES, ROOT
 from measure import ours, peer
 
 EFFORTS = ["fast", "default", "optimal"]
@@ -25,6 +25,14 @@ def table(head: str, rows: list[list[object]]) -> str:
 
     rule = ["---"] + ["---:"] * head.count("|")
     return "\n".join("| " + " | ".join(map(cell, row)) + " |" for row in [head.split("|"), rule, *rows])
+
+
+def program_row(device: str) -> list[object]:
+    programs = measure.programs(device)
+    renamed, times = [it.renamed for it in programs], [it.time for it in programs]
+    reordered = geometric_mean(it.reordered for it in programs)
+    shares = [f"{median(times):.1%}", f"{max(times):.1%}"]
+    return [device, reordered, geometric_mean(renamed), min(renamed), max(renamed), *shares]
 
 
 def cycles(name: str, options: str) -> float:
@@ -93,6 +101,9 @@ def main() -> None:
     programs = sorted((ROOT / "tests" / "programs").glob("*.c"))
     processor = next(line for line in Path("/proc/cpuinfo").read_text().splitlines() if "model name" in line)
     page = Template(Path(__file__).with_name("page.md").read_text()).substitute(
+        programs=table(
+            "Device|Reordered|With `--rename`|Best|Worst|Time, median|Time, worst", list(map(program_row, DEVICES))
+        ),
         after=table(cycle_head, [cycle_row(name, "") for name in MACHINES]),
         before=table(cycle_head, [cycle_row(name, LIMIT) for name in BEFORE_ALLOCATION[:2]]),
         pressure=table(

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import tarfile
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -11,6 +12,7 @@ ROOT = Path(__file__).resolve().parents[2]
 CACHE = ROOT / "target" / "results"
 KERNELS = sorted((ROOT / "kernels").glob("*.cl"))
 MACHINES = ["gen8", "gen9", "gen11", "xe-lp", "xe-hpg", "xe-hpc"]
+DEVICES = ["skl", "tgllp", "dg2", "pvc"]
 BEFORE_ALLOCATION = ["gen9-pre", "xe-hpg-pre", "gen9-tight"]
 
 
@@ -30,6 +32,14 @@ def dump_for_replay(source: Path) -> None:
         dumping = {"IGC_ShaderDumpEnable": "1", "IGC_DumpToCustomDir": str(folder)}
         command = ["ocloc", "compile", "-q", "-device", "skl", "-file", source]
         subprocess.run(command, cwd=folder, env=os.environ | dumping, capture_output=True)
+
+
+def compile_program(source: Path, device: str, folder: Path) -> float | None:
+    """Writes the zebin to `folder/program`. Returns the seconds taken, if the device can run it."""
+    command = ["ocloc", "compile", "-q", "-device", device, "--format", "zebin", "-file", source]
+    started = time.monotonic()
+    done = subprocess.run([*command, "-output", "program", "-output_no_suffix"], cwd=folder, capture_output=True)
+    return None if done.returncode else time.monotonic() - started
 
 
 def prepare() -> None:

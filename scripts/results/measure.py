@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import geometric_mean
 from typing import Any
 
-from inputs import CACHE, ROOT, files
+from inputs import CACHE, KERNELS, ROOT, compile_program, files
 
 GENSCHED = ROOT / "target" / "release" / "gensched"
 IGC_TIMERS = {"before": "preRA_Scheduling", "after": "Scheduling"}
@@ -32,6 +32,15 @@ class Run:
 
     def nanoseconds(self) -> float:
         return self.stats["schedule_ns"] / self.stats["instructions"]
+
+
+@dataclass
+class Program:
+    """One OpenCL file's binary. Cycles are over those that IGC ships, and time is over ocloc's."""
+
+    reordered: float
+    renamed: float
+    time: float
 
 
 def peak_megabytes(command: list[Any], folder: str) -> float:
@@ -58,6 +67,18 @@ def ours(name: str, options: str = "") -> Run:
 def peer(name: str) -> Run:
     """IGC's own orders are the `before` figures of this run."""
     return ours(f"{name}/peer", "--effort fast")
+
+
+@cache
+def programs(device: str) -> list[Program]:
+    found = []
+    for source in KERNELS:
+        with tempfile.TemporaryDirectory() as folder:
+            if seconds := compile_program(source, device, Path(folder)):
+                plain, renamed = (schedule([Path(folder, "program")], f"--jobs 1 {it}").stats for it in ("", "--rename"))
+                ratios = [stats["cycles_after"] / stats["cycles_before"] for stats in (plain, renamed)]
+                found.append(Program(ratios[0], ratios[1], renamed["schedule_ns"] / 1e9 / seconds))
+    return found
 
 
 def replay(folder: Path) -> dict[str, float]:

@@ -1,37 +1,15 @@
 //! Lowers blocks into one flat array of effects.
 
-use sched_desc::tables::{Access, Barrier, Opcode, Scoreboard, Span, Tables, Trait};
+use sched_desc::tables::{Access, Barrier, Opcode, Span, Tables, Trait};
 
 use super::effect::{Effect, Lowered, LoweredBlock, Role};
 use super::implied;
+use super::store::{Effects, Extent};
 use super::validate::{supported, validate};
 use crate::error::Error;
-use crate::ir::{Block, Blocks, Instruction, Instructions, Masking, Moves, Operand, Pipe, Place};
+use crate::ir::{Blocks, Instruction, Instructions, Masking, Operand, Place};
 use crate::limits;
-use crate::machine::{AnyOpcode, Machine};
-use crate::scratch::{LARGEST_RESERVATION, Reserve};
-
-/// Room set aside for each instruction, so that most blocks of a size fit the same memory.
-const TYPICAL_EFFECTS: usize = 4;
-
-struct Extent {
-    /// Its instructions, among those of all blocks.
-    instructions: std::ops::Range<usize>,
-    dispatch_width: u16,
-}
-
-/// A lowered block, or all those of a kernel.
-#[derive(Default)]
-pub struct Effects {
-    effects: Vec<Effect>,
-    instructions: Vec<Lowered>,
-    blocks: Vec<Extent>,
-    has_values: bool,
-    /// As in [`LoweredBlock`].
-    pub counts_banks: bool,
-    /// The listed writes of the current instruction, held back to go after its reads.
-    results: Vec<Effect>,
-}
+use crate::machine::AnyOpcode;
 
 /// Sets of files, a bit each, as one block uses them.
 #[derive(Default)]
@@ -61,94 +39,6 @@ impl Effects {
         self.clear(block.instruction_count());
         self.push(tables, block)?;
         Ok(self.block(0))
-    }
-
-    /// Gives each instruction that states no pipe the one of its opcode, if it has one.
-    pub fn state_pipes(&mut self, board: &Scoreboard) {
-        for Lowered { instruction, .. } in
-            self.instructions.iter_mut().filter(|it| it.instruction.pipe.is_none())
-        {
-            instruction.pipe =
-                board.by_opcode[usize::from(instruction.opcode.index)].pipe.map(Pipe);
-        }
-    }
-
-    /// Adds a block with the instructions of `block`. `derive` adds what becomes of one's effects.
-    pub fn push_derived(
-        &mut self,
-        block: &LoweredBlock<'_>,
-        mut derive: impl FnMut(usize, &mut Lowered, &mut Vec<Effect>),
-    ) {
-        let first = self.instructions.len();
-        for (index, mut lowered) in block.instructions.iter().cloned().enumerate() {
-            let start = self.effects.len();
-            derive(index, &mut lowered, &mut self.effects);
-            let effects = start as u32..self.effects.len() as u32;
-            self.instructions.push(Lowered { effects, ..lowered });
-        }
-        let (instructions, dispatch_width) = (first..self.instructions.len(), block.dispatch_width);
-        self.blocks.push(Extent { instructions, dispatch_width });
-        self.counts_banks = block.counts_banks;
-    }
-
-    /// Adds `block` with its new registers.
-    pub fn push_moved(&mut self, block: &LoweredBlock<'_>, moves: &Moves) {
-        self.push_derived(block, |index, _, effects| {
-            let own = moves.of(index);
-            let moved =
-                |it: &Effect| Effect { place: Moves::apply(own, it.operand, it.place), ..*it };
-            effects.extend(block.effects_at(index).iter().map(moved));
-        });
-    }
-
-    /// With the new registers of each block.
-    pub fn moved(&self, moves: &[Moves]) -> Self {
-        let mut moved = Self::default();
-        self.blocks().zip(moves).for_each(|(block, moves)| moved.push_moved(&block, moves));
-        moved
-    }
-
-    /// The general registers of the smallest mode that holds all that are named.
-    pub fn registers_of_mode(&self, tables: &Tables) -> u32 {
-        let sizes = tables.modes.iter().filter_map(|mode| mode.registers[0]);
-        let highest = self.highest_register(tables);
-        sizes.into_iter().find(|&size| highest < size).unwrap_or(tables.files[0].allocatable)
-    }
-
-    /// Only where an operand starts is sure, as its length may be an upper bound.
-    pub fn highest_register(&self, tables: &Tables) -> u32 {
-        let named = self.effects.iter().filter(|it| it.place.file == 0 && !it.place.is_virtual);
-        named.map(|it| it.place.start).max().unwrap_or(0) / tables.files[0].bytes
-    }
-
-    pub fn block(&self, index: usize) -> LoweredBlock<'_> {
-        let Extent { instructions, dispatch_width } = &self.blocks[index];
-        LoweredBlock {
-            instructions: &self.instructions[instructions.clone()],
-            dispatch_width: *dispatch_width,
-            counts_banks: self.counts_banks,
-            effects: &self.effects,
-        }
-    }
-
-    pub fn blocks(&self) -> impl ExactSizeIterator<Item = LoweredBlock<'_>> {
-        (0..self.blocks.len()).map(|index| self.block(index))
-    }
-
-    /// Whether any operand is a virtual register.
-    pub fn has_values(&self) -> bool {
-        self.has_values
-    }
-
-    pub fn clear(&mut self, instructions: usize) {
-        self.effects.clear();
-        self.effects.make_room((instructions * TYPICAL_EFFECTS).min(LARGEST_RESERVATION));
-        self.instructions.clear();
-        self.instructions.make_room(instructions.min(LARGEST_RESERVATION));
-        self.results.clear();
-        self.results.make_room(TYPICAL_EFFECTS);
-        self.blocks.clear();
-        (self.has_values, self.counts_banks) = (false, false);
     }
 
     #[inline(never)]
@@ -333,36 +223,4 @@ fn overruns(instruction: &Instruction<AnyOpcode>, effects: &[Effect]) -> bool {
 #[cold]
 fn too_many_effects() -> String {
     format!("a kernel may touch registers and memory at most {} times", limits::KERNEL_EFFECTS)
-}
-
-/// One byte that an instruction touches.
-#[derive(Debug, PartialEq, Eq, Hash)]
-pub struct TouchedByte<'m> {
-    pub file: &'m str,
-    pub offset: u32,
-    pub is_written: bool,
-    pub is_sure: bool,
-    pub is_masked: bool,
-}
-
-/// The bytes of each instruction of a block, for tests to hold against an assembler's.
-pub fn touched_bytes<'m>(
-    machine: &'m Machine,
-    block: &Block,
-) -> Result<Vec<Vec<TouchedByte<'m>>>, Error> {
-    let (tables, mut effects) = (machine.tables(), Effects::default());
-    let block = effects.lower_block(tables, block)?;
-    let bytes_of = |lowered: &Lowered| {
-        let mut bytes = Vec::new();
-        for effect @ &Effect { place, access, is_sure, .. } in block.effects_of(lowered) {
-            let is_masked = effect.masking_in(&lowered.instruction) != Masking::Unmasked;
-            let (file, is_written) =
-                (&tables.files[usize::from(place.file)].name, access >= Access::Write);
-            place.for_each_cell(0, |offset, _| {
-                bytes.push(TouchedByte { file, offset, is_written, is_sure, is_masked })
-            });
-        }
-        bytes
-    };
-    Ok(block.instructions.iter().map(bytes_of).collect())
 }

@@ -5,8 +5,11 @@
 mod effect;
 mod implied;
 mod lower;
+mod store;
+mod touched;
 mod validate;
 
 pub use effect::{Effect, Lowered, LoweredBlock, Role};
-pub use lower::{Effects, touched_bytes};
+pub use store::Effects;
+pub use touched::touched_bytes;
 pub use validate::validate;
