@@ -11,6 +11,9 @@ use crate::ir::{Blocks, Moves, Step, WaitedStep};
 use crate::passes::{drop_last_fillers, drop_needless_fillers};
 use crate::schedule::{KernelSchedule, KernelWaits, Options, Renamed, Scheduler};
 
+/// After one of more instructions, the scheduler gives its memory back for the checker to use.
+const HUGE_KERNEL: usize = 100_000;
+
 pub struct Finished {
     pub schedule: KernelSchedule,
     /// For each block, what is written.
@@ -62,6 +65,9 @@ pub fn finish_kernel(
     let (time, has_moves) = (started.elapsed(), renamed.has_moves());
     let Renamed { finished: KernelWaits { schedule, blocks, is_unchanged }, moves } = renamed;
     let lines = listed.given.as_ref().map(|_| blocks);
+    if listed.blocks.iter().map(|block| block.lines.len()).sum::<usize>() > HUGE_KERNEL {
+        *scheduler = Scheduler::new(&listed.machine);
+    }
 
     let mut orders: Vec<Vec<Step>> =
         schedule.blocks().iter().map(|block| block.order().to_vec()).collect();
@@ -71,7 +77,7 @@ pub fn finish_kernel(
         drop_last_fillers(tables, listed.kernel.block(at), order);
     }
     let original = &Effects::of_kernel(tables, &listed.kernel).map_err(locate)?;
-    let effects = check_values(&Versions {
+    let moved = check_values(&Versions {
         tables,
         control: &Control::new(tables, &listed.kernel, original, &listing.frame(kernel))?,
         original,
@@ -81,12 +87,13 @@ pub fn finish_kernel(
         spelling: &|_, index| index as u64,
     })
     .map_err(locate)?;
+    let effects = moved.as_ref().unwrap_or(original);
     if let Some(lines) = lines.as_ref().filter(|_| !is_unchanged) {
-        listing.confirm_waits(kernel, &effects, lines, Rigour::Full)?;
+        listing.confirm_waits(kernel, effects, lines, Rigour::Full)?;
     } else if listing.style.is_contiguous
         && orders.iter().any(|order| order.last() == Some(&Step::Filler))
     {
-        drop_needless_fillers(tables, &effects, &mut orders);
+        drop_needless_fillers(tables, effects, &mut orders);
     }
     let names = if has_moves {
         listing.new_names(kernel, original.blocks().zip(&moves))

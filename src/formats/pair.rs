@@ -32,8 +32,8 @@ struct Change {
 }
 
 impl Pair<'_> {
-    /// Returns each block's order, and the original's instructions with the new registers.
-    pub fn verify(&self) -> Result<(Vec<Vec<Step>>, Effects), Error> {
+    /// Returns each block's order, and the original's instructions with any new registers.
+    pub fn verify(&self) -> Result<(Vec<Vec<Step>>, Option<Effects>), Error> {
         let (listed, original) = (&self.before.kernels[self.kernel], self.effects[0]);
         let (tables, mut orders, mut moves, mut spellings) =
             (listed.machine.tables(), Vec::new(), Vec::new(), Vec::new());

@@ -53,20 +53,26 @@ pub fn check_renamed<K: Blocks>(
         spelling: &|_, index| index as u64,
     })?;
     match tables.scoreboard {
-        Some(_) => check_plain_lines(tables, kernel, &moved, &renamed.finished.blocks),
+        Some(_) => check_plain_lines(
+            tables,
+            kernel,
+            moved.as_ref().unwrap_or(original),
+            &renamed.finished.blocks,
+        ),
         None => Ok(()),
     }
 }
 
-/// Returns the original's instructions, in their own order, with the new registers.
-pub fn check_values(versions: &Versions<'_>) -> Result<Effects, Error> {
+/// Returns the original's instructions, in their own order, with the new registers if it has any.
+pub fn check_values(versions: &Versions<'_>) -> Result<Option<Effects>, Error> {
     let Versions { tables, control, original, moves, .. } = *versions;
-    let (moved, rules) = (original.moved(moves), Rules::new(tables, original, control.registers));
     let has_moves = moves.iter().any(|it| !it.0.is_empty());
+    let moved = has_moves.then(|| original.moved(moves));
+    let rules = Rules::new(tables, original, control.registers);
     if has_moves && tables.files[0].total_bytes() as usize * moves.len() > limits::FOLLOWED_BYTES {
         return Err(Error::general("too many blocks to follow the registers through"));
     }
-    let blocks = original.blocks().zip(moved.blocks()).enumerate();
+    let blocks = original.blocks().zip(moved.as_ref().unwrap_or(original).blocks()).enumerate();
     let made = blocks.map(|(at, (old, new))| {
         check_block(versions, &rules, at, &old, &new).map_err(|it| it.in_block(at))
     });
