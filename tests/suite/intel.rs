@@ -207,3 +207,10 @@ fn an_opcode_with_a_barrier_keeps_its_destination() {
     ]);
     assert!(folder.ok("graph k.asm -m m.toml --format text").contains("-> 1: RAW r10"));
 }
+
+#[test]
+fn a_samples_header_does_not_reach_into_the_next_register() {
+    let sample = |result: u32| format!("sends (16|M0) r{result}:w r39 r122 0x102 0x022D8003\n");
+    let folder = Folder::with(&[("k.asm", &(sample(40) + &sample(42)))]);
+    assert!(folder.ok("report k.asm -m gen9").contains("304 -> 304"));
+}

@@ -319,3 +319,12 @@ fn a_wrong_scoreboard_is_refused() {
         assert!(error.contains(cause), "{line}: {error}");
     }
 }
+
+#[test]
+fn a_load_stands_in_for_a_stores_sources_only_further_down_the_text() {
+    let (store, rest) =
+        ("STORE r8 r4:1 0x0 0x02026E00", "LOAD r8 r1 READS;add (8|M0) r8:d r8:d 1:w");
+    assert!(!finished("xe-hpg", &assembly(&format!("{store};{rest}"))).contains(".src"));
+    let round_a_loop = assembly(&format!("top:;{rest};{store};(W&f0.0) jmpi top"));
+    assert!(finished("xe-hpg", &round_a_loop).contains(".src"));
+}

@@ -93,7 +93,7 @@ impl<'t> Footprints<'_, 't> {
         let is_exact = stated == registers && whole.end - whole.start == stated * size;
         self.used_bytes(access, whole, size, if is_exact { usage } else { Usage::Unknown })?;
         let assumed = least_bytes.div_ceil(size).min(2);
-        if assumed <= stated {
+        if assumed <= stated || (access == Access::Read && matches!(usage, Usage::First(_))) {
             return Ok(());
         }
         // We keep the order and the waits that this implies, and ask them of nobody else.

@@ -97,7 +97,8 @@ pub fn write_waits(
         let only_runs_on = program.only_runs_on(block);
         let jumps = program.successors(block).filter(|&next| next != block + 1 || !only_runs_on);
         again.extend(jumps.filter(|&next| {
-            walk.encoder.tokens.join(&mut entries[next].tokens, walk.end) && next < unwritten.start
+            walk.encoder.tokens.join(&mut entries[next].tokens, walk.end, next <= block)
+                && next < unwritten.start
         }));
         walk.end_block(block);
         if program.runs_on(block)
@@ -162,7 +163,7 @@ impl<'a> Walk<'a> {
                 next.in_flight[at].max((numbers[at] - done[at]).min(pipe.in_flight.into()));
         }
         next.drains |= self.drains_next;
-        tokens.join(&mut next.tokens, self.end) | (before != (next.in_flight, next.drains))
+        tokens.join(&mut next.tokens, self.end, false) | (before != (next.in_flight, next.drains))
     }
 
     /// The waits after the last instruction.

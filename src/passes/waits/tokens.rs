@@ -23,6 +23,8 @@ struct Holders {
     /// Those that may not be done, and those of them that may not have read their sources.
     busy: Set,
     reading: Set,
+    /// Those that may come from later in the text, round a loop.
+    carried: Set,
     /// For each special wait, those that it waits for.
     awaited: [Set; MAX_WAIT_RULES],
     /// As in `Tracking`.
@@ -61,7 +63,7 @@ pub struct Arrival {
 impl Arrival {
     /// Takes every busy token to use every register, so that there is little left to learn.
     pub fn widen(&mut self, registers: usize) {
-        let Holders { busy, reading, awaited, keys } = &mut self.holders;
+        let Holders { busy, reading, awaited, keys, .. } = &mut self.holders;
         (*reading, *awaited, *keys) = (*busy, [*busy; MAX_WAIT_RULES], [None; MAX_TOKENS]);
         self.users = (0..registers as u32)
             .map(|at| (at, Users { writers: *busy, readers: *busy }))
@@ -80,8 +82,8 @@ impl Tokens {
     }
 
     /// Adds this state, at cycle `now`, to `arrival`. Returns whether any wait may depend on that.
-    pub fn join(&self, arrival: &mut Arrival, now: i32) -> bool {
-        let (Holders { busy, reading, awaited, keys }, known) =
+    pub fn join(&self, arrival: &mut Arrival, now: i32, goes_back: bool) -> bool {
+        let (Holders { busy, reading, carried, awaited, keys }, known) =
             (&self.holders, &mut arrival.holders);
         if *busy == 0 {
             return false;
@@ -94,6 +96,7 @@ impl Tokens {
                 .max((self.due[token].result - now).clamp(0, u16::MAX.into()) as u16);
         }
         (known.busy, known.reading) = (known.busy | busy, known.reading | reading);
+        known.carried |= if goes_back { *reading } else { carried & reading };
         known.awaited.iter_mut().zip(awaited).for_each(|(known, own)| *known |= own & busy);
         let (mut old, mut all) =
             (arrival.users.iter().peekable(), Vec::with_capacity(arrival.users.len()));
@@ -162,6 +165,7 @@ impl Tokens {
             *users = Users { writers: users.writers & !bit, readers: users.readers & !bit };
         }
         holders.awaited.iter_mut().for_each(|set| *set &= !bit);
+        holders.carried &= !bit;
         (holders.busy, holders.reading, holders.keys[usize::from(token)]) =
             (holders.busy | bit, holders.reading | bit, key);
     }
@@ -177,8 +181,9 @@ impl Tokens {
         let bit = 1 << token;
         let own = &mut self.holders.keys[usize::from(token)];
         *own = own.filter(|_| *own == key);
-        // Whatever waits for this one to use a register has then waited for those too.
-        let overtaken = self.in_step(self.holders.reading & !bit, key);
+        // Whatever waits for this one to use a register has then waited for those too. To be
+        // safe, that is relied on only in the order of the text.
+        let overtaken = self.in_step(self.holders.reading & !self.holders.carried & !bit, key);
         for touch in touches {
             self.marked[usize::from(token)].push(touch.registers());
             for users in &mut self.users[touch.registers()] {
