@@ -94,7 +94,9 @@ pub mod __private {
     pub use crate::effects::touched_bytes;
     #[cfg(feature = "cli")]
     pub use crate::formats::zebin::Container;
-    pub use crate::formats::{Format, INTEL, KERNEL_TEXT, Listing, Outcome, SPARC, format_of_path};
+    pub use crate::formats::{
+        Format, INTEL, KERNEL_TEXT, Listing, MIR, Outcome, SPARC, format_of_path,
+    };
     pub use crate::graph::dependences;
     pub use crate::ir::register;
     pub use crate::machine::{Description, opcode};

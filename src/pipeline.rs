@@ -20,7 +20,9 @@ pub struct Finished {
     orders: Vec<Vec<Step>>,
     /// The same with the waits, where those are ours to write.
     lines: Option<Vec<Vec<WaitedStep>>>,
-    pub(crate) names: Vec<NewName>,
+    /// New registers, or flags.
+    names: Vec<NewName>,
+    pub(crate) has_moves: bool,
     is_unchanged: bool,
     /// What scheduling alone took, with the waits and renaming.
     pub time: Duration,
@@ -98,9 +100,9 @@ pub fn finish_kernel(
     let names = if has_moves {
         listing.new_names(kernel, original.blocks().zip(&moves))
     } else {
-        Vec::new()
+        listing.new_flags(kernel, &orders)
     };
-    Ok(Finished { schedule, orders, lines, names, is_unchanged, time })
+    Ok(Finished { schedule, orders, lines, names, has_moves, is_unchanged, time })
 }
 
 fn schedule(
@@ -110,6 +112,7 @@ fn schedule(
     options: &Options,
 ) -> Result<Renamed, Error> {
     let listed = &listing.kernels[kernel];
+    let options = &Options { occupancy: listed.occupancy, ..options.clone() };
     let finished = match &listed.given {
         given if options.renames && listed.values.is_empty() => {
             return scheduler.rename_assembly(

@@ -9,6 +9,7 @@ pub type List<T> = Cow<'static, [T]>;
 pub const MAX_ALLOCATABLE_FILES: usize = 4;
 /// Issue slots and functional units together.
 pub const MAX_UNITS: usize = 16;
+pub const MAX_COUNTERS: usize = 4;
 pub const MAX_WIDTHS: usize = 8;
 /// Of a scoreboard.
 pub const MAX_PIPES: usize = 8;
@@ -84,6 +85,59 @@ table_types! {
         banks: Option<Banks>,
         renaming: Renaming,
         targets: List<Target>,
+        mir: Mir,
+        /// Whether some family has a counter or clauses, which only the full timer models.
+        has_counters: bool,
+        /// General registers that a mode leaves to the allocator.
+        spare_registers: u32,
+        lendable_registers: u32,
+        keeps_threads: bool,
+        allocator_sees_registers: bool,
+    }
+
+    struct Mir {
+        /// Each with its opcode. The first that matches wins.
+        opcodes: List<Number>,
+        boundary: Option<u16>,
+        boundary_registers: List<Span>,
+        classes: List<Class>,
+        sub_registers: List<SubRegister>,
+        suffixes: List<Text>,
+        /// Each with the length that it is cut to.
+        implicit_names: List<Number>,
+        address_spaces: List<AddressSpace>,
+        unclobbered: List<Text>,
+        distinct_objects: bool,
+        most_threads: Option<Text>,
+        least_threads: List<Attribute>,
+        is_entry: Option<Text>,
+        callee_saved: List<Span>,
+        most_registers: List<Attribute>,
+    }
+
+    struct Class {
+        pattern: Text,
+        file: u8,
+        alignment: u16,
+    }
+
+    struct SubRegister {
+        pattern: Text,
+        start: u16,
+        bytes: u16,
+    }
+
+    struct AddressSpace {
+        number: Text,
+        /// A bit for each.
+        files: u64,
+    }
+
+    struct Attribute {
+        name: Text,
+        field: u8,
+        per: u32,
+        default: Option<u32>,
     }
 
     /// A register file or a memory space.
@@ -133,6 +187,9 @@ table_types! {
         source_hold: u16,
         interlocked: bool,
         holds: List<Hold>,
+        counter: Option<u8>,
+        overtakes: bool,
+        clause_cycles: u8,
     }
 
     struct Variant {
@@ -492,6 +549,7 @@ table_types! {
         #[default]
         Intel,
         Sparc,
+        Mir,
     }
 
     enum Access {
@@ -602,6 +660,7 @@ impl Syntax {
         match self {
             Self::Intel => "intel",
             Self::Sparc => "sparc",
+            Self::Mir => "mir",
         }
     }
 }

@@ -30,13 +30,13 @@ pub fn doubts(path: &Path, listing: &Listing<'_>) -> Vec<String> {
         .held
         .iter()
         .map(|cause| format!("{}, so nothing in the file is moved", located(path, cause)));
-    held.chain(
-        listing
-            .lacking
-            .iter()
-            .map(|cause| format!("{}; the kernel's waits are written anew", located(path, cause))),
-    )
-    .collect()
+    held.chain(listing.unknowns.iter().map(|it| located(path, it)))
+        .chain(
+            listing.lacking.iter().map(|cause| {
+                format!("{}; the kernel's waits are written anew", located(path, cause))
+            }),
+        )
+        .collect()
 }
 
 pub fn warn(warnings: impl IntoIterator<Item = String>) {

@@ -126,7 +126,7 @@ fn schedule_text(job @ Job { input, machine, arguments, bar }: Job<'_>) -> Resul
     let mut warnings = arguments.tuning.warnings(input.label, &[&listing], arguments.rename);
     let (mut text, mut results) = schedule_all(arguments.rename)?;
     // The checker has seen the new registers, but not how they were spelled.
-    if results.iter().any(|it| !it.names.is_empty())
+    if results.iter().any(|it| it.has_moves)
         && let Err(error) = format.parse(&text, machine).and_then(|new| listing.verify(&new))
     {
         warnings.push(format!(

@@ -99,7 +99,9 @@ impl Implied<'_> {
         let grown = lane_bytes * u32::from(instruction.width);
         for hidden in self.opcode.effects.iter() {
             let mut span = hidden.span;
-            if self.narrowed[hidden.access as usize] & (1 << span.file) == 0 {
+            let is_listed =
+                instruction.lists_memory && self.tables.files[usize::from(span.file)].memory;
+            if !is_listed && self.narrowed[hidden.access as usize] & (1 << span.file) == 0 {
                 let room = self.tables.files[usize::from(span.file)].total_bytes();
                 span.end = span.end.max(span.start.saturating_add(grown).min(room));
                 self.push(Effect {

@@ -61,7 +61,8 @@ impl Effects {
             self.finish_instruction(tables, instruction, first_effect, index, &mut files)
                 .map_err(|cause| Error::at_instruction(index, cause))?;
         }
-        if files.with_values & files.with_written_registers != 0 {
+        if files.with_values & files.with_written_registers != 0 && !tables.allocator_sees_registers
+        {
             self.pin_writes_beside_values(tables, first, files.with_values);
         }
         self.has_values |= files.with_values != 0;

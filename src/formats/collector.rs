@@ -27,6 +27,8 @@ impl<'t> Collector<'t> {
             style,
             kernels: Vec::new(),
             cuts: Vec::new(),
+            flag_texts: Vec::new(),
+            unknowns: Vec::new(),
             warnings: Vec::new(),
             lacking: Vec::new(),
             counts_bytes: false,
@@ -80,6 +82,7 @@ impl<'t> Collector<'t> {
             fixtures,
             start,
             registers: None,
+            occupancy: Default::default(),
             given,
             fixed_text,
         });

@@ -31,6 +31,7 @@ impl Listing<'_> {
             }
             let pair = Pair { before: self, after, kernel: index, effects: [&old, &new], spellers };
             let (orders, moved) = pair.verify()?;
+            self.verify_flags(after, index)?;
             self.verify_waits(after, index, moved.as_ref().unwrap_or(&old), &orders)?;
         }
         Ok(())

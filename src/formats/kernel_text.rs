@@ -25,6 +25,7 @@ pub static KERNEL_TEXT: Format = Format {
         source_markers: &[],
         repeated_marker: |line| line,
         labels_are_addresses: false,
+        can_be_coalesced: true,
         waits: None,
     },
     read,

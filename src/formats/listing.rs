@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use sched_desc::tables::Scoreboard;
 
+use super::flags::Flagged;
 use crate::effects::Effect;
 use crate::error::{Error, Fault, quoted};
-use crate::ir::{Exit, Given, Kernel, Place, Wait};
+use crate::ir::{Exit, Given, Kernel, Occupancy, Place, Wait};
 use crate::machine::Machine;
 
 /// What the writer must know of a format.
@@ -27,6 +28,8 @@ pub struct Style {
     pub repeated_marker: fn(&str) -> &str,
     /// Whether a disassembler names the labels by their addresses.
     pub labels_are_addresses: bool,
+    /// Whether its values are declared and named so that they can be merged.
+    pub can_be_coalesced: bool,
     pub waits: Option<WaitStyle>,
 }
 
@@ -45,6 +48,10 @@ pub struct Listing<'t> {
     pub kernels: Vec<ListedKernel<'t>>,
     /// Text that is not copied with the line it stands in. Sorted.
     pub(super) cuts: Vec<Range<usize>>,
+    /// Flags that follow from the order, and so are no part of an instruction. Sorted.
+    pub(super) flag_texts: Vec<Range<usize>>,
+    /// What the description does not know, and what is made of that.
+    pub unknowns: Vec<Error>,
     /// What the user must know before using the output, which says it too.
     pub warnings: Vec<&'static str>,
     /// The first wait that the text lacks, in each kernel that has some but not all.
@@ -73,6 +80,7 @@ pub struct ListedKernel<'t> {
     pub(super) start: usize,
     /// The general registers that it is run with, if the text says so.
     pub(super) registers: Option<u32>,
+    pub(crate) occupancy: Occupancy,
     /// If its waits are ours to write.
     pub(crate) given: Option<Given>,
     /// The text of the lines that keep their waits. Sorted.
@@ -87,6 +95,8 @@ pub(crate) struct ListedBlock<'t> {
     pub(super) operands: Vec<Range<u32>>,
     /// Declarations from among its instructions. They are written before all of them.
     pub(super) hoisted: Vec<Range<usize>>,
+    /// Its register operands, if they carry flags that follow from the order.
+    pub(super) flagged: Vec<Flagged>,
 }
 
 impl ListedBlock<'_> {

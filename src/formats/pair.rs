@@ -97,8 +97,10 @@ impl Pair<'_> {
         let mut rest = listing.kernels[self.kernel].blocks[block].lines[index].code();
         let end = rest.end;
         for blank in blanks.chain(std::iter::once(end..end)) {
-            listing.for_each_kept(&listing.cuts, rest.start..blank.start, |piece| {
-                self.spellers[side].spell(piece, &mut identity)
+            listing.for_each_kept(&listing.flag_texts, rest.start..blank.start, |unflagged| {
+                listing.for_each_kept(&listing.cuts, listing.range(unflagged), |piece| {
+                    self.spellers[side].spell(piece, &mut identity)
+                });
             });
             identity.push('\0');
             rest.start = blank.end;

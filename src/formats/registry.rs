@@ -5,10 +5,11 @@ use std::path::Path;
 use super::format::Format;
 use super::intel::INTEL;
 use super::kernel_text::KERNEL_TEXT;
+use super::mir::MIR;
 use super::sparc::SPARC;
 use crate::machine::Machine;
 
-pub static FORMATS: [&Format; 3] = [&KERNEL_TEXT, &INTEL, &SPARC];
+pub static FORMATS: [&Format; 4] = [&KERNEL_TEXT, &INTEL, &SPARC, &MIR];
 
 /// A number may follow the extension, as compilers write it.
 pub fn format_of_path(path: &Path) -> Option<&'static Format> {

@@ -25,6 +25,9 @@ fn is_plain_move(code: &str) -> bool {
 
 impl Listing<'_> {
     pub fn coalesce(&self) -> Result<Coalesced, Error> {
+        if !self.style.can_be_coalesced {
+            return Err(Error::general("copies are removed from kernel text only"));
+        }
         let mut edits: Vec<(Range<usize>, &str)> = Vec::new();
         let (mut removed, mut copies) = (0, 0);
         for (index, listed) in self.kernels.iter().enumerate() {

@@ -30,6 +30,8 @@ pub struct Instruction<O> {
     /// A hazard rests on its sources' registers, so no other value may be put there.
     pub(crate) reserves_sources: bool,
     pub(crate) is_unmasked: bool,
+    /// Its operands are all that it does to memory, whatever its opcode may do.
+    pub(crate) lists_memory: bool,
 }
 
 impl<O: Copy> Instruction<O> {
@@ -50,6 +52,7 @@ impl<O: Copy> Instruction<O> {
             is_opaque: false,
             reserves_sources: false,
             is_unmasked: false,
+            lists_memory: false,
         }
     }
 
@@ -119,6 +122,7 @@ impl<O: MachineOpcode> Instruction<O> {
             is_opaque: self.is_opaque,
             reserves_sources: self.reserves_sources,
             is_unmasked: self.is_unmasked,
+            lists_memory: self.lists_memory,
         }
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod bounds;
 mod clock;
+pub mod counters;
 pub mod cycles;
 mod levels;
 mod pressure;

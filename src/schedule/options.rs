@@ -6,7 +6,7 @@ use sched_desc::tables::Tables;
 
 use super::exact::{Pruning, Prunings};
 use crate::error::Error;
-use crate::ir::Place;
+use crate::ir::{Occupancy, Place};
 use crate::model::{FILES, GENERAL};
 
 /// What to minimise before allocation. After it, only cycles are left.
@@ -74,6 +74,8 @@ pub struct Options {
     pub(crate) blocks: Option<Range<usize>>,
     /// Whether the kernels of a listing get new registers.
     pub(crate) renames: bool,
+    /// The modes that the kernel itself allows.
+    pub(crate) occupancy: Occupancy,
 }
 
 impl Options {

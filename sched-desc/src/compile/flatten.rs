@@ -29,6 +29,7 @@ pub fn flatten(description: &Description, report: &mut Report) -> Tables {
         flattener.scoreboard();
         flattener.banks();
         flattener.renaming();
+        flattener.mir();
     }
     let mut tables = flattener.tables;
     // Only what gives an index its meaning: opcodes carry over to a machine with other timing.
@@ -78,6 +79,8 @@ impl Flattener<'_> {
             (all.lengths.keys().nth(256), "256 length rules"),
             (all.layouts.keys().nth(256), "256 layouts"),
             (all.placement.keys().nth(256), "256 placement rules"),
+            (all.mir.classes.keys().nth(256), "256 register classes"),
+            (all.mir.sub_registers.keys().nth(256), "256 sub-registers"),
             (all.hazards.keys().nth(8), "8 hazards"),
         ];
         for (name, limit) in first_beyond {

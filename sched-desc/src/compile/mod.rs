@@ -5,6 +5,7 @@ mod diagnostics;
 mod flatten;
 mod forms;
 mod inherit;
+mod mir;
 mod opcodes;
 mod patterns;
 mod registers;

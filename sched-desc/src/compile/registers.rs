@@ -1,7 +1,7 @@
 //! Register files, aliases, memory spaces and register modes.
 
 use super::flatten::{Flattener, text};
-use super::schema::{Description, Name, RegisterFile, Space};
+use super::schema::{Allocator, Description, Name, RegisterFile, Space};
 use crate::tables::{Alias, Barrier, File, List, MAX_ALLOCATABLE_FILES, MAX_TOKENS, Mode, Span};
 
 const MAX_FILE_BYTES: u64 = 1 << 16;
@@ -162,6 +162,11 @@ impl Flattener<'_> {
     }
 
     fn modes(&mut self) {
+        let Allocator { spare, lendable, keeps_threads, sees_registers } =
+            self.description.allocator;
+        self.tables.lendable_registers = lendable.min(spare);
+        self.tables.allocator_sees_registers = sees_registers;
+        (self.tables.spare_registers, self.tables.keeps_threads) = (spare, keeps_threads);
         let registers = self.tables.files.first().map_or(0, |file| file.count);
         for (name, mode) in &self.description.modes {
             if !(1..=registers).contains(&mode.registers) || !(1..=1024).contains(&mode.threads) {

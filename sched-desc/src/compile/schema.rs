@@ -40,7 +40,7 @@ sections! {
         /// Where the numbers came from.
         #[allow(dead_code, reason = "for readers")]
         sources: Vec<String>,
-        /// The `//.platform` names that select this machine. Not inherited.
+        /// The `//.platform` or `target-cpu` names that select this machine. Not inherited.
         platforms: Vec<String>,
         /// The opcode that pads hazards and empty delay slots.
         filler: Option<Name>,
@@ -83,6 +83,82 @@ sections! {
         layouts: Named<Layout>,
         /// The devices whose program binaries are for this machine.
         targets: Vec<Target>,
+        /// How LLVM's MIR names this machine's registers and memory.
+        mir: Mir,
+        /// What the register allocator makes of a mode.
+        allocator: Allocator,
+    }
+
+    #[derive(Default)]
+    #[serde(default)]
+    struct Allocator {
+        /// The general registers of each mode that are left for gaps between runs of them.
+        spare: u32,
+        /// Those of them that may be taken, if that keeps a kernel in the mode.
+        lendable: u32,
+        /// Whether threads are given up only to avoid a spill, and never for speed.
+        keeps_threads: bool,
+        /// Whether it keeps values out of the physical registers that are in use. If not, a write of
+        /// one is a barrier.
+        sees_registers: bool,
+    }
+
+    /// In a pattern, `*` is any text and `#` is a number.
+    #[derive(Default)]
+    #[serde(default)]
+    struct Mir {
+        /// The opcode of an instruction that matches no pattern. Nothing moves across one.
+        boundary: Option<Name>,
+        /// Nor across a write of one of these registers.
+        boundary_registers: Vec<Name>,
+        classes: Named<Class>,
+        /// By pattern. Its number counts in `bytes`, and `_` joins neighbours.
+        sub_registers: Named<SubRegister>,
+        /// What may follow a physical register's name, after `_`, to name a part of it.
+        suffixes: Vec<String>,
+        /// Implicit operands that LLVM reads only under a shorter name than it writes.
+        implicit_names: Named<String>,
+        /// The memory spaces of each address space. Any other may be in all.
+        address_spaces: Named<Vec<Name>>,
+        /// Flags of a load that no earlier store overlaps.
+        unclobbered: Vec<String>,
+        /// Whether different stack slots and global variables are told apart.
+        distinct_objects: bool,
+        /// The key of `machineFunctionInfo` that gives the most threads that can run.
+        most_threads: Option<String>,
+        /// Function attributes that ask for threads.
+        least_threads: Vec<Attribute>,
+        /// The key of `machineFunctionInfo` that is `false` for a function that others call.
+        is_entry: Option<String>,
+        /// The general registers that such a function must save before it uses them.
+        callee_saved: Vec<Name>,
+        /// Function attributes that limit the general registers.
+        most_registers: Vec<Attribute>,
+    }
+
+    /// Register classes.
+    struct Class {
+        /// A number in one is the size in bits. Without it, the size is one register.
+        matches: Vec<String>,
+        file: Name,
+        /// A run of registers takes a multiple of its next power of two, up to so many. Default 1.
+        alignment: Option<u16>,
+    }
+
+    struct SubRegister {
+        start: Option<u16>,
+        bytes: u16,
+    }
+
+    /// A number in a function's attribute.
+    struct Attribute {
+        name: String,
+        /// Which of its comma-separated fields, from 0.
+        field: Option<u8>,
+        /// It is divided by this, and rounded up.
+        per: Option<u32>,
+        /// For a function without the attribute.
+        default: Option<u32>,
     }
 
     #[derive(Default)]
@@ -158,6 +234,12 @@ sections! {
         units: Named<u16>,
         /// The issue slots it takes. Default 1.
         slots: Option<At<u8>>,
+        /// The counter by which its results are waited for. They arrive in order with its others.
+        counter: Option<Name>,
+        /// Whether they may overtake. While one is under way, every wait is for the whole counter.
+        overtakes: bool,
+        /// What it costs to start a clause: to issue one of these after anything else.
+        clause_cycles: u8,
     }
 
     #[derive(Default)]
@@ -215,6 +297,8 @@ sections! {
         /// Its operand lists in assembly, as `"r2,r2,w2"`. Default in Intel assembly: `"w,r,r*"`.
         forms: Vec<Name>,
         condition_flag: ConditionFlag,
+        /// The names in MIR that it stands for, where `*` is any text.
+        matches: Vec<String>,
     }
 
     /// Bytes that an operand touches, where its text does not show them.

@@ -1,8 +1,10 @@
 //! Issue width, units, timing families and bypasses.
 
+use std::collections::BTreeSet;
+
 use super::flatten::{Flattener, text};
 use super::schema::{self, At, Cycles, Name};
-use crate::tables::{ByWidth, Bypass, Family, Hold, MAX_UNITS, MAX_WIDTHS, Variant};
+use crate::tables::{ByWidth, Bypass, Family, Hold, MAX_COUNTERS, MAX_UNITS, MAX_WIDTHS, Variant};
 
 impl Flattener<'_> {
     pub fn timing(&mut self) {
@@ -11,6 +13,7 @@ impl Flattener<'_> {
         self.units();
         for (name, family) in &description.families {
             let family = self.family(name, family);
+            self.tables.has_counters |= family.counter.is_some() || family.clause_cycles > 0;
             self.tables.families.to_mut().push(family);
         }
         let marker = Family { name: text("marker"), interlocked: true, ..Family::default() };
@@ -114,7 +117,21 @@ impl Flattener<'_> {
             source_hold: family.source_hold,
             interlocked: family.uninterlocked_latency.is_none(),
             holds: self.holds(family).into(),
+            counter: family.counter.as_ref().map(|name| self.counter(name)),
+            overtakes: family.overtakes,
+            clause_cycles: family.clause_cycles,
         }
+    }
+
+    /// Counters are numbered by name.
+    fn counter(&mut self, name: &Name) -> u8 {
+        let all = self.description.families.values().filter_map(|it| it.counter.as_ref());
+        let earlier: BTreeSet<&Name> = all.filter(|&other| other < name).collect();
+        if earlier.len() >= MAX_COUNTERS {
+            self.report
+                .error(name.span(), format!("a machine has at most {MAX_COUNTERS} counters"));
+        }
+        earlier.len() as u8
     }
 
     fn variant(&mut self, variant: &schema::Variant, latency: ByWidth, issue: ByWidth) -> Variant {

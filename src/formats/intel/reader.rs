@@ -35,6 +35,7 @@ pub static INTEL: Format = Format {
         source_markers: &["// File:", "// Line "],
         repeated_marker: |line| line,
         labels_are_addresses: true,
+        can_be_coalesced: true,
         waits: Some(WaitStyle { annotate: annotations::annotate, sync: annotations::write_sync }),
     },
     read,

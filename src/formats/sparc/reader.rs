@@ -33,6 +33,7 @@ pub static SPARC: Format = Format {
         // A view defines a symbol, which must not be defined twice.
         repeated_marker: |line| line.split(" view ").next().unwrap_or(line),
         labels_are_addresses: false,
+        can_be_coalesced: true,
         waits: None,
     },
     read,

@@ -6,8 +6,9 @@
 //! 3. Otherwise a *reference* order is found that fits, one register file at a time.
 //! 4. Urgent instructions jump that order as far as the registers allow.
 //! 5. At the optimal effort, more orders are tried, and branch and bound looks for a proof.
+//! 6. On a machine with clauses, accesses are gathered into those where that is faster.
 //!
-//! A named strategy takes the place of 2 to 5. Every order is offered to [`Best`], which starts with
+//! A named strategy takes the place of 2 to 6. Every order is offered to [`Best`], which starts with
 //! the input, so the result is never worse than that. Each effort begins with all that the one below
 //! it does, so it is never worse than that either.
 
@@ -27,7 +28,7 @@ use crate::model::{
 use crate::schedule::exact::{
     self, CycleSearch, CycleTask, Fit, PeakSearch, Pruning, Shake, Tighten,
 };
-use crate::schedule::finish::{Gather, write_steps};
+use crate::schedule::finish::{Clauses, Gather, write_steps};
 use crate::schedule::list::{
     Accumulator, CriticalPath, Guarded, Hoisting, LONGEST_JUMP, LatencyGroups, Lifo, ReadDistance,
     SethiUllman, Variant,
@@ -76,8 +77,9 @@ struct TimedPasses {
     critical_path: CriticalPath,
     read_distance: ReadDistance,
     lifo: Lifo,
+    clauses: Clauses,
 }
-reserves!(TimedPasses: critical_path, read_distance, lifo);
+reserves!(TimedPasses: critical_path, read_distance, lifo, clauses);
 
 /// Those that mind registers, and what they share.
 #[derive(Default)]
@@ -192,6 +194,9 @@ impl Driver {
 /// Room set aside in the result, so that most blocks of a size fit the same memory.
 const TYPICAL_NODES_PER_FILLER: usize = 8;
 
+/// The longest first, as it saves the most. Where it takes too many registers, a shorter may not.
+const CLAUSE_LENGTHS: [usize; 3] = [32, 8, 3];
+
 /// The search on one block, and what it has learned.
 struct Search<'a> {
     problem: Problem<'a>,
@@ -273,6 +278,21 @@ impl<'a> Search<'a> {
             && (!has_values || self.options.effective_goal() == Goal::Latency)
         {
             self.prove_cycles();
+        }
+        if self.problem.tables.has_counters {
+            self.form_clauses();
+        }
+    }
+
+    /// Step 6.
+    fn form_clauses(&mut self) {
+        for longest in CLAUSE_LENGTHS {
+            let Memory { trial, best, timed, .. } = self.memory;
+            let Some(order) = timed.clauses.run(&self.problem, &best.order, longest) else {
+                continue;
+            };
+            trial.set(&self.problem, order);
+            self.offer();
         }
     }
 
@@ -448,6 +468,8 @@ impl Search<'_> {
         let near_miss = (aim.level + aim.level / NEAR_MISS).min(available);
         let is_far_off =
             |search: &Self| search.excess(aim).is_some_and(|needed| needed > near_miss);
+        // Such a kernel is then given more registers, so a long search would be for nothing.
+        let would_spill = |search: &Self| is_far_off(search) && !search.budget.may_grow;
         if effort == Effort::Fast {
             if wants_lowest || is_far_off(self) {
                 self.lower_peak(aim, Depth::OnePass);
@@ -457,7 +479,7 @@ impl Search<'_> {
                 self.lower_peak_or_part(aim, Depth::Quick);
             }
             let is_cheap = self.problem.graph.len() <= CHEAP_BLOCK;
-            if wants_lowest || effort == Effort::Optimal || is_cheap || is_far_off(self) {
+            if wants_lowest || effort == Effort::Optimal || is_cheap || would_spill(self) {
                 self.lower_peak_or_part(aim, Depth::Thorough);
             }
         }

@@ -19,6 +19,8 @@ pub struct Allowance {
     /// A file is *soft* if it spills cheaply and the caller set it no limit. Each register past its
     /// capacity then costs these cycles, and no more.
     pub spill_cycles: [Option<u16>; FILES],
+    /// Whether the kernel would get a mode with more registers rather than spill.
+    pub may_grow: bool,
 }
 
 impl Allowance {
@@ -28,7 +30,10 @@ impl Allowance {
         let mut spill_cycles = [None; FILES];
         for (at, file) in tables.allocatable_files().enumerate() {
             spill_cycles[at] = file.spill_cycles.filter(|_| options.registers[at].is_none());
-            let stated = options.registers[at].or(mode.and_then(|mode| mode.registers[at]));
+            let spare = if at == GENERAL { tables.spare_registers } else { 0 };
+            let of_mode =
+                mode.and_then(|mode| mode.registers[at]).map(|it| it.saturating_sub(spare));
+            let stated = options.registers[at].or(of_mode);
             capacity[at] = match stated.or((at == GENERAL).then_some(file.allocatable)) {
                 Some(registers) => registers.saturating_mul(file.bytes).min(LARGEST_LIMIT),
                 None => file.allocatable_bytes(),
@@ -36,7 +41,7 @@ impl Allowance {
             let wants_lowest = file.is_minimised() && options.effective_goal() == Goal::Pressure;
             wanted[at] = if wants_lowest { 0 } else { capacity[at] };
         }
-        Self { capacity, wanted, spill_cycles }
+        Self { capacity, wanted, spill_cycles, may_grow: false }
     }
 
     /// A kernel takes as many registers as its fullest block, so the others may use as many.
@@ -64,6 +69,7 @@ pub struct Budget {
     pub spill_cycles: [Option<u16>; FILES],
     /// The promise: no result passes the larger of the capacity and the input's own peak.
     pub ceiling: Levels,
+    pub may_grow: bool,
 }
 
 /// Lower is better, and earlier fields decide first.
@@ -88,13 +94,13 @@ pub struct RegisterScore {
 impl Budget {
     pub fn new(problem: &Problem<'_>, allowance: Allowance, mut input_peak: Levels) -> Self {
         input_peak[GENERAL] = problem.whole_registers(GENERAL, input_peak[GENERAL]);
-        let Allowance { capacity, wanted, spill_cycles } = allowance;
+        let Allowance { capacity, wanted, spill_cycles, may_grow } = allowance;
         let ceiling = highest(capacity, input_peak);
         let wanted =
             std::array::from_fn(
                 |at| if spill_cycles[at].is_some() { ceiling[at] } else { wanted[at] },
             );
-        Self { capacity, wanted, spill_cycles, ceiling }
+        Self { capacity, wanted, spill_cycles, ceiling, may_grow }
     }
 
     #[inline]

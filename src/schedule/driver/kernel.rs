@@ -27,18 +27,24 @@ pub fn schedule_kernel(
 ) -> Result<KernelSchedule, Error> {
     debug_assert_eq!(liveness.is_some(), effects.has_values());
     let mut kernel = Kernel { driver, tables, effects, liveness, options, timings };
-    let modes = if options.registers[GENERAL].is_none() { &tables.modes[..] } else { &[] };
-    let mut best = kernel.schedule_in(modes.first())?;
+    let is_free = options.registers[GENERAL].is_none();
+    let modes = if is_free { options.occupancy.modes(tables) } else { Vec::new() };
+    let mut best = kernel.schedule_in(modes.first(), modes.len() > 1)?;
     let (mut threads, mut was_limited) =
         (modes.first().map_or(1, |it| it.threads), best.was_limited());
     let smallest = best.limits;
-    for mode in modes.iter().skip(1) {
+    for (at, mode) in modes.iter().enumerate().skip(1) {
         let limits = Allowance::new(tables, options, Some(mode)).capacity;
-        let peak = best.peak_after().levels;
+        let mut peak = best.peak_after().levels;
+        let lendable = tables.lendable_registers.saturating_mul(tables.files[GENERAL].bytes);
+        peak[GENERAL] = peak[GENERAL].saturating_sub_unsigned(lendable);
         let relieves_spill =
             (0..FILES).any(|at| peak[at] > best.limits[at] && limits[at] > best.limits[at]);
-        if was_limited && options.effective_goal() == Goal::Latency {
-            let larger = kernel.schedule_in(Some(mode))?;
+        let is_too_small = peak[GENERAL] > limits[GENERAL] && at + 1 < modes.len();
+        if tables.keeps_threads && (is_too_small || !relieves_spill) {
+            continue;
+        } else if was_limited && options.effective_goal() == Goal::Latency {
+            let larger = kernel.schedule_in(Some(mode), at + 1 < modes.len())?;
             was_limited = larger.was_limited();
             if relieves_spill || is_clear_gain(&best, threads, &larger, mode.threads) {
                 (best, threads) = (larger, mode.threads);
@@ -48,7 +54,11 @@ pub fn schedule_kernel(
                 (limits, registers_in(tables, options, Some(mode)), mode.threads);
         }
     }
-    Ok(KernelSchedule { needs_larger_mode: best.limits != smallest, ..best })
+    // An allocator that keeps threads finds the mode by itself.
+    Ok(KernelSchedule {
+        needs_larger_mode: best.limits != smallest && !tables.keeps_threads,
+        ..best
+    })
 }
 
 fn registers_in(tables: &Tables, options: &Options, mode: Option<&Mode>) -> u32 {
@@ -85,9 +95,16 @@ struct Attempt {
 }
 
 impl Kernel<'_> {
-    fn schedule_in(&mut self, mode: Option<&Mode>) -> Result<KernelSchedule, Error> {
+    fn schedule_in(
+        &mut self,
+        mode: Option<&Mode>,
+        has_larger: bool,
+    ) -> Result<KernelSchedule, Error> {
         let Self { tables, options, .. } = *self;
-        let first = Allowance::new(tables, options, mode);
+        let first = Allowance {
+            may_grow: has_larger && tables.keeps_threads,
+            ..Allowance::new(tables, options, mode)
+        };
         let Attempt { blocks, .. } = self.attempt(first, options)?;
         let registers = registers_in(tables, options, mode);
         Ok(KernelSchedule { blocks, registers, limits: first.capacity, needs_larger_mode: false })

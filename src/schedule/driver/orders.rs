@@ -97,8 +97,9 @@ impl Best {
             };
             self.fillers.run(problem, &slotted)
         });
-        let (sequence, known) =
-            (padded.unwrap_or(&trial.order), trial.cycles.filter(|_| padded.is_none()));
+        // A pass keeps time without the fillers and the counters.
+        let known = trial.cycles.filter(|_| padded.is_none() && !problem.tables.has_counters);
+        let sequence = padded.unwrap_or(&trial.order);
         let cycles =
             known.unwrap_or_else(|| self.timer.cycles(problem.tables, problem.graph, sequence));
         let cost = Cost { peak: trial.peak, cycles, length: sequence.len() };

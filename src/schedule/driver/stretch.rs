@@ -213,6 +213,7 @@ impl<'a> Proposer<'a> {
                 capacity: it,
                 wanted: it,
                 spill_cycles: Default::default(),
+                may_grow: false,
             }),
         };
         let mut schedule = Schedule::default();

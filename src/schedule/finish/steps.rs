@@ -64,6 +64,20 @@ fn with_dummies(tables: &Tables, block: &LoweredBlock<'_>, steps: &[Step]) -> Ve
     };
     let is_dummy = |index: usize| block.instructions[index].role == Role::Dummy;
 
+    // One that names the result of the instruction before it goes with that.
+    let mut previous = None;
+    for index in 0..positions.len() {
+        let names = |code: &usize| {
+            accesses(*code).any(|it| it.1 && accesses(index).any(|own| own == (it.0, false)))
+        };
+        match is_dummy(index) {
+            true => {
+                positions[index] =
+                    previous.filter(names).map_or(positions[index], |it| positions[it] + 1)
+            }
+            false => previous = Some(index).filter(|&it| block.instructions[it].role == Role::Code),
+        }
+    }
     // For each storage, the first later write, and the first later access.
     let mut later: FxHashMap<Storage, [usize; 2]> = FxHashMap::default();
     for index in (0..positions.len()).rev() {

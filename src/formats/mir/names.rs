@@ -1,0 +1,86 @@
+//! Looks MIR's names up in the description.
+
+use std::ops::Range;
+
+use sched_desc::tables::{Span, Tables};
+
+use crate::ir::Place;
+use crate::limits;
+
+/// Whether `name` fits `pattern`, and if so the number that stands at its `#`.
+fn matches(pattern: &str, name: &str) -> Option<Option<u32>> {
+    let mut pieces = pattern.split('*');
+    let (mut rest, mut number) = starts_with(pieces.next()?, name)?;
+    let mut pieces = pieces.peekable();
+    while let Some(piece) = pieces.next() {
+        let is_last = pieces.peek().is_none();
+        let mut starts = (0..=rest.len()).filter_map(|at| starts_with(piece, rest.get(at..)?));
+        let (after, found) = starts.find(|it| !is_last || it.0.is_empty())?;
+        (rest, number) = (after, number.or(found));
+    }
+    rest.is_empty().then_some(number)
+}
+
+/// For a pattern without `*`. Returns the rest of the name too.
+fn starts_with<'n>(pattern: &str, name: &'n str) -> Option<(&'n str, Option<u32>)> {
+    let Some((before, after)) = pattern.split_once('#') else {
+        return Some((name.strip_prefix(pattern)?, None));
+    };
+    let digits = name.strip_prefix(before)?;
+    let (digits, rest) =
+        digits.split_at(digits.find(|c: char| !c.is_ascii_digit()).unwrap_or(digits.len()));
+    Some((rest.strip_prefix(after)?, Some(digits.parse().ok()?)))
+}
+
+pub fn opcode(tables: &Tables, name: &str) -> Option<u16> {
+    let found = tables.mir.opcodes.iter().find(|it| matches(&it.name, name).is_some());
+    found.map(|it| it.value as u16)
+}
+
+/// A value of this class, numbered 0.
+pub fn class(tables: &Tables, name: &str) -> Option<Place> {
+    let (class, bits) =
+        tables.mir.classes.iter().find_map(|it| Some((it, matches(&it.pattern, name)?)))?;
+    let size = tables.files[usize::from(class.file)].bytes;
+    let registers =
+        bits.map_or(1, |bits| bits.div_ceil(8).div_ceil(size)).clamp(1, limits::VALUE_BYTES);
+    let taken =
+        registers.next_multiple_of(registers.next_power_of_two().min(class.alignment.into()));
+    let whole = Place::value(0, u16::try_from(taken.checked_mul(size)?).ok()?);
+    Some(Place { file: class.file, ..whole.bytes(0..registers * size) })
+}
+
+/// The bytes of its value that a sub-register is.
+pub fn sub_register(tables: &Tables, name: &str) -> Option<Range<u32>> {
+    let one = |name: &str| {
+        tables.mir.sub_registers.iter().find_map(|it| {
+            let (number, bytes) = (matches(&it.pattern, name)?.unwrap_or(0), u32::from(it.bytes));
+            let start = number.checked_mul(bytes)?.checked_add(it.start.into())?;
+            Some(start..start.checked_add(bytes)?)
+        })
+    };
+    let joined = || {
+        let mut parts = name.split('_').map(one);
+        let first = parts.next()??;
+        parts.try_fold(first, |all, part| {
+            part.filter(|it| it.start == all.end).map(|it| all.start..it.end)
+        })
+    };
+    one(name).or_else(joined).filter(|it| !it.is_empty())
+}
+
+/// The registers of `sgpr4_sgpr5` or `f10_d`.
+pub fn physical(tables: &Tables, name: &str) -> Option<Vec<Span>> {
+    if let Some(span) = tables.register(name) {
+        return Some(vec![span]);
+    }
+    let mut spans = Vec::<Span>::new();
+    for part in name.split('_').filter(|part| !tables.mir.suffixes.iter().any(|it| it == part)) {
+        let span = tables.register(part)?;
+        match spans.last_mut() {
+            Some(last) if (last.file, last.end) == (span.file, span.start) => last.end = span.end,
+            _ => spans.push(span),
+        }
+    }
+    Some(spans).filter(|it| !it.is_empty())
+}

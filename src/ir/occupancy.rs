@@ -1,0 +1,37 @@
+//! Which register modes a kernel may run in.
+
+use sched_desc::tables::{Mode, Span, Tables};
+
+/// What a kernel states of itself.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Occupancy {
+    /// No more run at once whatever its registers, so it gains nothing by taking fewer.
+    pub most_threads: Option<u32>,
+    /// The allocator spills rather than break one of these.
+    pub least_threads: Option<u32>,
+    pub most_registers: Option<u32>,
+    /// Others call it, so a register that it must save for them is as dear as a spill.
+    pub is_callee: bool,
+}
+
+impl Occupancy {
+    /// The modes that are worth choosing from, with the fewest registers first.
+    pub fn modes(&self, tables: &Tables) -> Vec<Mode> {
+        let modes = &tables.modes;
+        let enough = |threads: Option<u32>| {
+            threads.map(|least| modes.iter().rposition(|it| it.threads >= least).unwrap_or(0))
+        };
+        let end = enough(self.least_threads).map_or(modes.len(), |last| last + 1).min(modes.len());
+        let first = enough(self.most_threads).unwrap_or(0).min(end.saturating_sub(1));
+        let mut modes = modes[first..end].to_vec();
+        let saved = tables.mir.callee_saved.iter().filter(|it| self.is_callee && it.file == 0);
+        let size = tables.files[0].bytes;
+        for general in modes.iter_mut().filter_map(|mode| mode.registers[0].as_mut()) {
+            let count = self.most_registers.map_or(*general, |most| most.min(*general));
+            let within = |it: &Span| (it.end / size).min(count).saturating_sub(it.start / size);
+            *general = count.saturating_sub(saved.clone().map(within).sum());
+        }
+        modes.dedup_by_key(|mode| mode.registers);
+        modes
+    }
+}
