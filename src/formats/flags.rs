@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::listing::{ListedBlock, Listing};
+use super::listing::{ListedBlock, ListedValue, Listing};
 use super::writer::NewName;
 use crate::error::{Error, quoted};
 use crate::ir::Step;
@@ -67,7 +67,7 @@ impl ListedBlock<'_> {
             Step::Instruction(index) => Some(by_instruction[index]),
             Step::Filler => None,
         });
-        for new in in_order.clone().flatten() {
+        for new in in_order.clone().flatten().filter(|it| it.kind != Use::Read) {
             if let Some(old) = firsts.remove(&new.storage)
                 && old.starts_life()
                 && old.instruction != new.instruction
@@ -86,35 +86,25 @@ impl ListedBlock<'_> {
         }
     }
 
-    /// The first instruction whose flag is not true, given the block that this is a reordering of.
-    fn false_flag(&self, original: &Self) -> Option<(u32, &'static str)> {
-        let (was_first, mut killers) =
-            (original.first_uses(), FxHashMap::<Storage, u32>::default());
-        let starts = |block: &Self| {
-            let mut counts = FxHashMap::<Storage, usize>::default();
-            let starting = block.flagged.iter().filter(|it| it.starts_life());
-            starting.for_each(|it| *counts.entry(it.storage).or_default() += 1);
-            counts
-        };
-        let (is_first, old_starts, new_starts) =
-            (self.first_uses(), starts(original), starts(self));
+    /// For each value that has any, how many of its writes are `undef`, and whether its first use is.
+    fn starts<'v>(&self, values: &[ListedValue<'v>]) -> FxHashMap<&'v str, (usize, bool)> {
+        let (firsts, mut starts) = (self.first_uses(), FxHashMap::default());
+        for it in self.flagged.iter().filter(|it| it.starts_life()) {
+            let own = starts.entry(values[it.storage.1 as usize].name);
+            own.or_insert((0, firsts[&it.storage].starts_life())).0 += 1;
+        }
+        starts
+    }
+
+    /// The first instruction to kill a register that is read again.
+    fn false_killer(&self) -> Option<u32> {
+        let mut killers = FxHashMap::<Storage, u32>::default();
         for it in &self.flagged {
-            let started = was_first.get(&it.storage).is_some_and(|it| it.starts_life());
-            if started != is_first[&it.storage].starts_life()
-                || old_starts.get(&it.storage) != new_starts.get(&it.storage)
-            {
-                return Some((it.instruction, "`undef` must be on the first write of this value"));
-            }
             match killers.get(&it.storage) {
-                Some(&killer) if it.kind == Use::Read && killer != it.instruction => {
-                    return Some((killer, "a register that it has `killed` is read again"));
-                }
-                _ if it.kind == Use::Read && it.has_flag() => {
-                    killers.insert(it.storage, it.instruction)
-                }
-                _ if it.kind == Use::Read => None,
-                _ => killers.remove(&it.storage),
-            };
+                _ if it.kind != Use::Read => _ = killers.remove(&it.storage),
+                Some(&killer) if killer != it.instruction => return Some(killer),
+                _ => killers.extend(it.has_flag().then_some((it.storage, it.instruction))),
+            }
         }
         None
     }
@@ -136,14 +126,22 @@ impl Listing<'_> {
 
     /// A flag that is false in the original too is not held against `after`.
     pub(super) fn verify_flags(&self, after: &Listing<'_>, kernel: usize) -> Result<(), Error> {
-        let blocks = self.kernels[kernel].blocks.iter().zip(&after.kernels[kernel].blocks);
-        for (at, (old, new)) in blocks.enumerate() {
-            if let Some((index, cause)) =
-                new.false_flag(old).filter(|_| old.false_flag(old).is_none())
-            {
-                let code = quoted(after.code(kernel, at, index as usize));
-                return Err(after.error_at(kernel, at, index as usize, format!("{code}: {cause}")));
-            }
+        let (before, listed) = (&self.kernels[kernel], &after.kernels[kernel]);
+        for (at, (old, new)) in before.blocks.iter().zip(&listed.blocks).enumerate() {
+            let (was, is) = (old.starts(&before.values), new.starts(&listed.values));
+            let has_changed = |it: &&Flagged| {
+                let name = listed.values[it.storage.1 as usize].name;
+                was.get(name) != is.get(name)
+            };
+            let mut writes = new.flagged.iter().filter(|it| it.kind == Use::PartialWrite);
+            let killer = new.false_killer().filter(|_| old.false_killer().is_none());
+            let (index, cause) = match (writes.find(has_changed), killer) {
+                (Some(it), _) => (it.instruction, "`undef` must be on a value's first write alone"),
+                (_, Some(index)) => (index, "a register that it has `killed` is read again"),
+                _ => continue,
+            };
+            let code = quoted(after.code(kernel, at, index as usize));
+            return Err(after.error_at(kernel, at, index as usize, format!("{code}: {cause}")));
         }
         Ok(())
     }

@@ -1,6 +1,11 @@
-//! Waiting by counter: an instruction waits until no more than so many results are under way.
+//! What the passes' clock leaves out: clauses, and waiting by counter, where an instruction waits
+//! until no more than so many results are under way.
 
-use sched_desc::tables::{Family, MAX_COUNTERS};
+use sched_desc::tables::{Family, MAX_COUNTERS, Tables};
+
+use super::clock::Clock;
+use crate::graph::{Graph, Node, NodeId};
+use crate::index::ById;
 
 #[derive(Clone, Copy, Default)]
 struct Counter {
@@ -13,21 +18,54 @@ struct Counter {
 }
 
 #[derive(Default)]
-pub struct Counters([Counter; MAX_COUNTERS]);
+pub struct Counters {
+    all: [Counter; MAX_COUNTERS],
+    /// That of the latest instruction.
+    family: Option<u16>,
+}
 
 impl Counters {
-    /// Notes an issue, and returns how much later than its own latency its result arrives.
-    pub fn issue(&mut self, family: &Family, start: i32, latency: i32) -> i32 {
-        let Some(counter) = family.counter.map(|it| &mut self.0[usize::from(it)]) else { return 0 };
-        counter.done = counter.done.max(start + latency);
-        counter.is_unordered |= family.overtakes;
-        if family.overtakes { 0 } else { counter.done - start - latency }
+    /// Issues a node as soon as it can be, and returns when that is. In `starts`, a result that has
+    /// to queue behind another counts as a later start.
+    pub fn advance(
+        &mut self,
+        tables: &Tables,
+        graph: &Graph,
+        clock: &mut Clock,
+        at: NodeId,
+        starts: &mut ById<NodeId, i32>,
+    ) -> i32 {
+        let family = |node: &Node| &tables.families[usize::from(node.family)];
+        let (node, mut ready) = (&graph.nodes[at], 0);
+        for edge in graph.predecessors(at) {
+            let (earlier, start) = (&graph.nodes[edge.node], starts[edge.node]);
+            // Any shorter delay has passed by the end of the earlier one's issue.
+            if edge.delay > earlier.issue {
+                ready =
+                    ready.max(start + edge.delay).max(self.wait(family(earlier), start, clock.now));
+            }
+        }
+        if self.family.replace(node.family) != Some(node.family) {
+            ready = ready.max(clock.now) + i32::from(family(node).clause_cycles);
+        }
+        let start = clock.advance(tables, graph, node, ready);
+        starts[at] = start + self.queue(family(node), start + node.latency);
+        start
     }
 
-    /// Until when the wait holds for a result that issued at `start`. `now` is no earlier than the
-    /// end of every issue so far.
-    pub fn wait(&mut self, family: &Family, start: i32, now: i32) -> i32 {
-        match family.counter.map(|it| &mut self.0[usize::from(it)]) {
+    /// How much later than `arrival` a new result arrives.
+    fn queue(&mut self, family: &Family, arrival: i32) -> i32 {
+        let Some(counter) = family.counter.map(|it| &mut self.all[usize::from(it)]) else {
+            return 0;
+        };
+        counter.done = counter.done.max(arrival);
+        counter.is_unordered |= family.overtakes;
+        if family.overtakes { 0 } else { counter.done - arrival }
+    }
+
+    /// Until when the wait holds for a result that issued at `start`.
+    fn wait(&mut self, family: &Family, start: i32, now: i32) -> i32 {
+        match family.counter.map(|it| &mut self.all[usize::from(it)]) {
             Some(counter) if counter.is_unordered && start >= counter.cleared => {
                 (counter.is_unordered, counter.cleared) = (false, now);
                 counter.done

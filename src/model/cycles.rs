@@ -4,7 +4,7 @@ use sched_desc::tables::Tables;
 
 use super::clock::Clock;
 use super::counters::Counters;
-use crate::graph::{Graph, Node, NodeId};
+use crate::graph::{Graph, NodeId};
 use crate::index::ById;
 
 #[derive(Default)]
@@ -37,32 +37,13 @@ impl Timer {
         clock.end
     }
 
-    /// A late result counts as a late start, for those that wait for it.
     fn cycles_with_counters(&mut self, tables: &Tables, graph: &Graph, sequence: &[NodeId]) -> i32 {
-        let (starts, mut clock, mut counters) =
-            (&mut self.starts, Clock::default(), Counters::default());
-        let family = |node: &Node| &tables.families[usize::from(node.family)];
-        let mut previous = u16::MAX;
+        let (mut clock, mut counters) = (Clock::default(), Counters::default());
         for &at in sequence {
-            let Some(node) = graph.nodes.get(at) else {
-                clock.advance(tables, graph, &graph.filler, 0);
-                continue;
+            match at {
+                NodeId::FILLER => clock.advance(tables, graph, &graph.filler, 0),
+                _ => counters.advance(tables, graph, &mut clock, at, &mut self.starts),
             };
-            let starts_clause = std::mem::replace(&mut previous, node.family) != node.family;
-            let mut ready = 0;
-            for edge in graph.predecessors(at) {
-                let (earlier, start) = (&graph.nodes[edge.node], starts[edge.node]);
-                // Any shorter delay has passed by the end of the earlier one's issue.
-                if edge.delay > earlier.issue {
-                    let counted = counters.wait(family(earlier), start, clock.now);
-                    ready = ready.max(start + edge.delay).max(counted);
-                }
-            }
-            if starts_clause {
-                ready = ready.max(clock.now) + i32::from(family(node).clause_cycles);
-            }
-            let start = clock.advance(tables, graph, node, ready);
-            starts[at] = start + counters.issue(family(node), start, node.latency);
         }
         clock.end
     }

@@ -9,6 +9,7 @@ use crate::graph::{Builder, Dependence, Edge, Graph, NodeId};
 use crate::index::ById;
 use crate::ir::Step;
 use crate::model::bounds::Bounds;
+use crate::model::counters::Counters;
 use crate::model::{Clock, Meter, Pressure, PressureModel, Problem};
 use crate::schedule::{KernelSchedule, Schedule};
 use crate::scratch::refill;
@@ -136,6 +137,7 @@ fn replay(
     let (mut clock, mut meter, mut rows) = (Clock::default(), Meter::default(), Vec::new());
     let mut starts: ById<NodeId, i32> = ById::default();
     refill(&mut starts, graph.len(), 0);
+    let mut counters = Counters::default();
     meter.go_to_start(problem.pressure);
     for step in order {
         let instruction = if let Step::Instruction(index) = *step { Some(index) } else { None };
@@ -147,9 +149,14 @@ fn replay(
         let incoming = &reasons[reasons.partition_point(|edge| Some(edge.to) < at)..];
         let arrival = |edge: &&Dependence| starts[edge.from] + edge.delay;
         let last = incoming.iter().take_while(|edge| Some(edge.to) == at).max_by_key(arrival);
-        let free = clock.now;
-        let start = clock.advance(tables, graph, node, last.as_ref().map_or(0, arrival));
-        let awaited = last.filter(|edge| arrival(edge) == start).map(|edge| {
+        let (free, ready) = (clock.now, last.as_ref().map_or(0, arrival));
+        let start = match at.filter(|_| tables.has_counters) {
+            Some(at) => counters.advance(tables, graph, &mut clock, at, &mut starts),
+            None => clock.advance(tables, graph, node, ready),
+        };
+        // A counter or a clause may add to the wait for an operand.
+        let is_awaited = ready == start || (tables.has_counters && ready > free);
+        let awaited = last.filter(|_| is_awaited).map(|edge| {
             let what = edge.place.map_or(edge.kind.to_string(), |place| {
                 format!("{} ({})", listing.spell(kernel, &place), edge.kind)
             });
@@ -172,7 +179,7 @@ fn replay(
             awaited,
             pressure,
         });
-        at.inspect(|&at| starts[at] = start);
+        at.inspect(|&at| starts[at] = starts[at].max(start));
     }
     rows
 }

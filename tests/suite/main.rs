@@ -14,6 +14,7 @@ mod hazards;
 mod intel;
 mod lanes;
 mod library;
+mod mir;
 mod ordinary_input;
 mod properties;
 mod random;

@@ -85,7 +85,7 @@ fn dummy_instructions_change_no_order() {
         "r4 = phi(1) r1\nr1 = add(1) r2\nr3 = mul(1) r4\nphi(1) r3\nr5 = add(1) r3",
     );
     assert_eq!(lines(&schedule(&machine, &plain, &Options::new())), [2, 1, 3]);
-    assert_eq!(lines(&schedule(&machine, &marked, &Options::new())), [1, 3, 2, 4, 5]);
+    assert_eq!(lines(&schedule(&machine, &marked, &Options::new())), [1, 3, 4, 2, 5]);
 }
 
 #[test]

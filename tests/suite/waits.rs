@@ -328,3 +328,18 @@ fn a_load_stands_in_for_a_stores_sources_only_further_down_the_text() {
     let round_a_loop = assembly(&format!("top:;{rest};{store};(W&f0.0) jmpi top"));
     assert!(finished("xe-hpg", &round_a_loop).contains(".src"));
 }
+
+#[test]
+fn a_wait_in_both_arms_covers_what_follows_them() {
+    let arms = |opcode: &str, second_wait: &str| {
+        let (first, second) =
+            ("mov (8|M0) r3:d r2:d {$1.dst}", format!("mov (8|M0) r4:d r5:d {second_wait}"));
+        let text = format!(
+            "LOAD r2 r1 READS {{$1}};(f0.0) {opcode} (8|M0) other end;{first};else (8|M0) end end;\
+             other:;{second};end:;endif (8|M0) out;out:;mov (8|M0) r6:d r2:d"
+        );
+        fault("xe-lp", &text)
+    };
+    assert_eq!(arms("if", "{$1.dst}"), None);
+    assert!(arms("if", "").is_some() && arms("if.b", "{$1.dst}").is_some());
+}
