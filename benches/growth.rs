@@ -82,8 +82,9 @@ fn measure(body: &str, size: usize) -> (f64, f64) {
 fn measure_waited(body: &str, _: usize) -> (f64, f64) {
     let text = format!("//.platform DG2\n{body}");
     let listing = INTEL.parse(&text, None).unwrap();
-    let mut scheduler = Scheduler::new(&listing.kernels[0].machine);
     least(|| {
+        // A new one each time, as it gives its memory back after a huge kernel only.
+        let mut scheduler = Scheduler::new(&listing.kernels[0].machine);
         finish_kernel(&listing, 0, &mut scheduler, &Options::new()).unwrap().time.as_secs_f64()
     })
 }

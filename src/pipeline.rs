@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::analysis::Control;
+use crate::analysis::{Control, loop_depths};
 use crate::check::{Rigour, Versions, check_values};
 use crate::effects::Effects;
 use crate::error::Error;
@@ -23,6 +23,8 @@ pub struct Finished {
     /// New registers, or flags.
     names: Vec<NewName>,
     pub(crate) has_moves: bool,
+    /// With blocks weighted by their loops, and no slower without.
+    pub(crate) is_faster: bool,
     is_unchanged: bool,
     /// What scheduling alone took, with the waits and renaming.
     pub time: Duration,
@@ -37,9 +39,10 @@ impl Finished {
         }
     }
 
-    /// Whether any block is.
-    pub(crate) fn is_faster(&self) -> bool {
-        self.schedule.blocks().iter().any(|block| block.cycles_after() < block.cycles_before())
+    /// For a kernel that stays as it is after all.
+    pub(crate) fn given_up(mut self) -> Self {
+        self.schedule.blocks.iter_mut().for_each(|block| block.cycles_after = block.cycles_before);
+        Self { is_unchanged: true, ..self }
     }
 
     /// The lines that only wait.
@@ -79,9 +82,10 @@ pub fn finish_kernel(
         drop_last_fillers(tables, listed.kernel.block(at), order);
     }
     let original = &Effects::of_kernel(tables, &listed.kernel).map_err(locate)?;
+    let control = &Control::new(tables, &listed.kernel, original, &listing.frame(kernel))?;
     let moved = check_values(&Versions {
         tables,
-        control: &Control::new(tables, &listed.kernel, original, &listing.frame(kernel))?,
+        control,
         original,
         moves: &moves,
         orders: &orders.iter().map(Vec::as_slice).collect::<Vec<_>>(),
@@ -102,7 +106,8 @@ pub fn finish_kernel(
     } else {
         listing.new_flags(kernel, &orders)
     };
-    Ok(Finished { schedule, orders, lines, names, has_moves, is_unchanged, time })
+    let is_faster = schedule.is_faster(&loop_depths(&control.flow));
+    Ok(Finished { schedule, orders, lines, names, has_moves, is_faster, is_unchanged, time })
 }
 
 fn schedule(

@@ -629,6 +629,8 @@ table_types! {
         Descriptor,
         /// A target that is taken only while no lane runs.
         Skip,
+        /// A label that only marks where a construct ends.
+        End,
         /// What to wait for on the scoreboard, which is all that the instruction does.
         Tokens,
     }
@@ -680,7 +682,7 @@ impl Role {
     }
 
     pub fn is_target(self) -> bool {
-        matches!(self, Self::Target | Self::Address | Self::Skip)
+        matches!(self, Self::Target | Self::Address | Self::Skip | Self::End)
     }
 }
 

@@ -8,6 +8,7 @@ from string import Template
 
 import chart
 import inputs
+import llvm
 import measure
 from inputs import BEFORE_ALLOCATION, DEVICES, MACHINES, ROOT
 from measure import ours, peer
@@ -33,6 +34,16 @@ def program_row(device: str) -> list[object]:
     reordered = geometric_mean(it.reordered for it in programs)
     shares = [f"{median(times):.1%}", f"{max(times):.1%}"]
     return [device, reordered, geometric_mean(renamed), min(renamed), max(renamed), *shares]
+
+
+def llvm_row(cpu: str) -> list[object]:
+    pairs = llvm.compare_all(cpu)
+    ratios = [mine.cycles / theirs.cycles for mine, theirs in pairs]
+    lost = sum(any(a < b for a, b in zip(mine.waves, theirs.waves)) for mine, theirs in pairs)
+    spills = [sum(pair[side].spills for pair in pairs) for side in (0, 1)]
+    seconds = [sum(pair[side].scheduler_seconds for pair in pairs) for side in (0, 1)]
+    slower = sum(ratio > 1.02 for ratio in ratios)
+    return [cpu, geometric_mean(ratios), slower, lost, "{} ({})".format(*spills), f"{seconds[0] / seconds[1]:.2f}"]
 
 
 def cycles(name: str, options: str) -> float:
@@ -103,6 +114,10 @@ def main() -> None:
     page = Template(Path(__file__).with_name("page.md").read_text()).substitute(
         programs=table(
             "Device|Reordered|With `--rename`|Best|Worst|Time, median|Time, worst", list(map(program_row, DEVICES))
+        ),
+        llvm=table(
+            "Machine|Cycles|Over 2% slower|Lose occupancy|Spills (LLVM)|Time",
+            list(map(llvm_row, ["gfx1030", "gfx1100", "sifive-u74"])),
         ),
         after=table(cycle_head, [cycle_row(name, "") for name in MACHINES]),
         before=table(cycle_head, [cycle_row(name, LIMIT) for name in BEFORE_ALLOCATION[:2]]),

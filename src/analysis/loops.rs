@@ -80,3 +80,11 @@ fn outermost(stands_for: &mut ById<BlockId, BlockId>, mut block: BlockId) -> Blo
     }
     block
 }
+
+/// How often a block within so many loops is taken to run.
+pub fn weight(depth: u32) -> u64 {
+    const TRIPS: u64 = 8;
+    /// Deeper loops count no more, so that sums stay small.
+    const DEEPEST: u32 = 8;
+    TRIPS.pow(depth.min(DEEPEST))
+}

@@ -17,6 +17,7 @@ Examples:
   gensched schedule kernel.asm --rename -o fast.asm   Intel assembly, for the platform in its header
   gensched schedule *.sched --registers 104 -o out/   kernel text, within 104 registers
   gensched schedule -m sparc-v9 x.s -o y.s            SPARC assembly
+  gensched schedule k.mir -o new.mir                  MIR from `llc -stop-before=machine-scheduler`
   gensched schedule k.asm --effort optimal --stats s.json
   gensched verify kernel.asm fast.asm
   gensched report kernel.asm -o report.html

@@ -59,8 +59,15 @@ impl Kernel<'_> {
         let cause = match zebin.code[self.index].held.or(counting) {
             Some(cause) => cause.into(),
             None => match schedule_kernel(listing, 0, &options) {
-                Ok(finished) if !finished.is_faster() => {
-                    return Ok(Outcome { finished: Some(finished), ..Outcome::default() });
+                Ok(finished) if !finished.is_faster => {
+                    let lacking =
+                        |it| format!("is unchanged, though it lacks a wait {}", decoded.locate(it));
+                    let warning = listing.lacking.first().map(lacking);
+                    return Ok(Outcome {
+                        finished: Some(finished.given_up()),
+                        encoded: None,
+                        warning,
+                    });
                 }
                 Ok(finished) => {
                     let text = render(listing, std::slice::from_ref(&finished));
@@ -85,7 +92,10 @@ impl Kernel<'_> {
             },
         };
         let measured = schedule_kernel(listing, 0, &Options { blocks: Some(0..0), ..options });
-        Ok(Outcome { finished: measured.ok(), ..Outcome::unchanged(&cause) })
+        Ok(Outcome {
+            finished: measured.ok().map(Finished::given_up),
+            ..Outcome::unchanged(&cause)
+        })
     }
 }
 

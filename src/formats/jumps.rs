@@ -15,6 +15,8 @@ pub enum Target<'t> {
     Next(&'t str),
     /// A label that is jumped to only while no lane runs.
     Skip(&'t str),
+    /// One that only marks where a construct ends.
+    End(&'t str),
     /// A register, or an expression.
     Unknown,
 }
@@ -23,6 +25,7 @@ struct Jump<'t> {
     block: usize,
     is_call: bool,
     is_skip: bool,
+    is_end: bool,
     /// A label, and which of its definitions.
     target: Option<(&'t str, usize)>,
 }
@@ -60,7 +63,7 @@ impl<'t> Jumps<'t> {
         let (is_call, first) = (opcode.is(Trait::Call), self.jumps.len());
         let defined = |name: &str| self.labels.get(name).map_or(0, Vec::len);
         let definition = |target| match target {
-            Target::Label(name) | Target::Skip(name) => Some((name, 0)),
+            Target::Label(name) | Target::Skip(name) | Target::End(name) => Some((name, 0)),
             Target::Previous(name) => Some((name, defined(name).checked_sub(1)?)),
             Target::Next(name) => Some((name, defined(name))),
             Target::Unknown => None,
@@ -71,13 +74,15 @@ impl<'t> Jumps<'t> {
             self.jumps.extend(targets.into_iter().map(|target| Jump {
                 block,
                 is_call,
-                is_skip: matches!(target, Target::Skip(_)),
+                is_skip: matches!(target, Target::Skip(_) | Target::End(_)),
+                is_end: matches!(target, Target::End(_)),
                 target: definition(target),
             }));
             self.jumps.extend((self.jumps.len() == first).then_some(Jump {
                 block,
                 is_call,
                 is_skip: false,
+                is_end: false,
                 target: None,
             }));
         }
@@ -99,7 +104,7 @@ impl<'t> Jumps<'t> {
         self.returning.iter().for_each(|&block| exits[block].returns = true);
         self.diverging.iter().for_each(|&block| exits[block].diverges = has_lanes[block]);
         let mut skips = Vec::new();
-        for Jump { block, is_call, is_skip, target } in self.jumps {
+        for Jump { block, is_call, is_skip, is_end, target } in self.jumps {
             let found = target
                 .and_then(|(name, definition)| self.labels.get(name)?.get(definition).copied());
             let Exit { callees, escapes, leaves, jumps_to_next, .. } = &mut exits[block];
@@ -107,16 +112,17 @@ impl<'t> Jumps<'t> {
             *leaves |= found.is_none();
             match found.filter(|&found| found < count) {
                 Some(callee) if is_call => callees.push(callee),
-                Some(successor) if is_skip => skips.push((block, successor)),
+                Some(successor) if is_skip => skips.push((block, successor, is_end)),
                 Some(successor) => blocks[block].1.push(successor),
                 None => *escapes |= !(is_call && calls_are_described),
             }
         }
-        for (block, successor) in skips {
+        for (block, successor, is_end) in skips {
             if !(blocks[block].1.contains(&successor) || (runs_on[block] && successor == block + 1))
             {
                 blocks[block].1.push(successor);
                 exits[block].skips.push(successor);
+                exits[block].end = is_end.then_some(successor);
             }
         }
         for (block, (_, successors)) in blocks.iter_mut().enumerate() {

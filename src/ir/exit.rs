@@ -11,6 +11,8 @@ pub struct Exit {
     pub escapes: bool,
     /// The successors that it goes to only while no lane runs.
     pub skips: Vec<usize>,
+    /// One of those to which it never goes at all. Our own waits allow for it all the same.
+    pub end: Option<usize>,
     /// It may reach the next block by a jump, and not only by running on.
     pub jumps_to_next: bool,
     /// It has a jump or a call to code that is not known.

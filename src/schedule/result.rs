@@ -1,5 +1,6 @@
 //! What the caller gets back.
 
+use crate::analysis::weight;
 use crate::ir::{Instructions, Moves, Operand, Step, WaitedStep};
 use crate::model::{Levels, Pressure};
 
@@ -94,6 +95,15 @@ pub struct KernelSchedule {
 }
 
 impl KernelSchedule {
+    /// Whether it is faster with each block weighted by its loop depth, and no slower without.
+    pub(crate) fn is_faster(&self, depths: &[u32]) -> bool {
+        let gain = |it: &Schedule| i128::from(it.cycles_before) - i128::from(it.cycles_after);
+        let gains = self.blocks.iter().map(gain);
+        let weighted =
+            gains.clone().zip(depths).map(|(gain, &depth)| gain * i128::from(weight(depth)));
+        weighted.sum::<i128>() > 0 && gains.sum::<i128>() >= 0
+    }
+
     /// In the order of the kernel's blocks.
     pub fn blocks(&self) -> &[Schedule] {
         &self.blocks

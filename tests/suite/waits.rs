@@ -336,7 +336,7 @@ fn a_wait_in_both_arms_covers_what_follows_them() {
             ("mov (8|M0) r3:d r2:d {$1.dst}", format!("mov (8|M0) r4:d r5:d {second_wait}"));
         let text = format!(
             "LOAD r2 r1 READS {{$1}};(f0.0) {opcode} (8|M0) other end;{first};else (8|M0) end end;\
-             other:;{second};end:;endif (8|M0) out;out:;mov (8|M0) r6:d r2:d"
+             other:;{second};end:;endif (8|M0) out;out:;mov (8|M0) r1:d r2:d"
         );
         fault("xe-lp", &text)
     };

@@ -4,7 +4,7 @@ use super::flatten::{Flattener, texts};
 use super::schema::Name;
 use crate::tables::{Access, Effect, Extent, Form, FormOperand, List, Role, Syntax};
 
-const ROLES: [(&str, Role); 11] = [
+const ROLES: [(&str, Role); 12] = [
     ("r", Role::Read),
     ("w", Role::Write),
     ("rw", Role::ReadWrite),
@@ -12,6 +12,7 @@ const ROLES: [(&str, Role); 11] = [
     ("target", Role::Target),
     ("address", Role::Address),
     ("skip", Role::Skip),
+    ("end", Role::End),
     ("result", Role::Result),
     ("payload", Role::Payload),
     ("descriptor", Role::Descriptor),

@@ -164,6 +164,9 @@ impl<'a> Course<'a> {
         while let Some(block) = waiting.pop_first() {
             let mut flights = Flights { holders: entries[block].clone(), ..Flights::default() };
             let mut reach = |next: usize, holders: &Holders<'a>| {
+                if exit(block).is_some_and(|it| it.end == Some(next)) {
+                    return;
+                }
                 waiting.extend(
                     entries[next]
                         .include(holders, exit(block).is_some_and(|it| it.skips.contains(&next)))

@@ -345,6 +345,7 @@ impl<'t> Reader<'_, 't> {
                 .filter(|(_, slot)| slot.role.is_target());
             let target = |(it, slot): (&Written<'t>, &FormOperand)| match (it.base, slot.role) {
                 (Base::Label, Role::Skip) => Target::Skip(label_name(it)),
+                (Base::Label, Role::End) => Target::End(label_name(it)),
                 (Base::Label, _) => Target::Label(label_name(it)),
                 _ => Target::Unknown,
             };

@@ -5,16 +5,13 @@
 //!    the loop, the kernel is written again: with that block's old order, and that wait before the loop.
 //! 3. The fastest of these and the input is the result, with blocks weighted by their loops.
 
-use crate::analysis::{Program, loop_depths};
+use crate::analysis::{Program, loop_depths, weight};
 use crate::ir::{Step, WaitedStep};
 use crate::model::waited::{Timings, WaitedTimer};
 use crate::passes::{Plan, write_waits};
 use crate::schedule::options::{Effort, Options};
 use crate::schedule::result::{KernelSchedule, KernelWaits};
 
-/// A block is taken to run this often for each loop around it, up to the deepest that counts.
-const TRIPS: u64 = 8;
-const DEEPEST: u32 = 8;
 /// A second try that could save less than one part in this many is not worth its time.
 const SMALL_GAIN: u64 = 200;
 
@@ -69,7 +66,8 @@ pub fn add_waits(
     // Fewer cycles in loops may cost a few outside them, but not more than they save there.
     let is_faster = finisher.cost(&best) < finisher.cost(&input) && total(&best) <= total(&input);
     let keeps_input = !(needs_fillers || (is_faster && is_chosen));
-    let cycles_before = input.cycles.clone();
+    let lacks_some = !given.is_complete && given.has_waits();
+    let cycles_before = if lacks_some { finisher.time(&given.lines) } else { input.cycles.clone() };
     let Candidate { mut blocks, cycles } = if keeps_input { input } else { best };
     let is_unchanged = keeps_input && given.is_complete;
     if is_unchanged {
@@ -107,11 +105,6 @@ fn finished(mut schedule: KernelSchedule, Candidate { blocks, cycles }: Candidat
         block.lower_bound = block.lower_bound.min(block.cycles_after);
     }
     KernelWaits { schedule, blocks, is_unchanged: false }
-}
-
-/// How often a block within so many loops is taken to run.
-pub fn weight(depth: u32) -> u64 {
-    TRIPS.pow(depth.min(DEEPEST))
 }
 
 fn total(candidate: &Candidate) -> i64 {
