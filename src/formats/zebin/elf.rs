@@ -168,11 +168,9 @@ impl<'b> Zebin<'b> {
         }
         for Section { header, .. } in &self.sections {
             let plain = header.rel(Little, bytes)?.into_iter().flat_map(|it| it.0);
-            let plain = plain.map(|it| (object::bytes_of(it), elf::Rela64::from(it.clone())));
+            let plain = plain.map(|it| (object::bytes_of(it), elf::Rela64::from(*it)));
             let with_addends = header.rela(Little, bytes)?.into_iter().flat_map(|it| it.0);
-            for (record, it) in
-                plain.chain(with_addends.map(|it| (object::bytes_of(it), it.clone())))
-            {
+            for (record, it) in plain.chain(with_addends.map(|it| (object::bytes_of(it), *it))) {
                 let (number, addend) = (
                     object::SymbolIndex(it.r_sym(Little, false) as usize),
                     it.r_addend.get(Little),
