@@ -4,8 +4,22 @@ use crate::ir::Place;
 
 /// Bad input or an illegal order. Its message names the place and the cause.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error(transparent)]
-pub struct Error(pub(crate) Box<Fault>);
+#[error("{0}")]
+pub struct Error(pub(crate) Box<Fault>, ErrorKind);
+
+/// What an [`Error`] finds fault with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The code or the options, which do not fit the machine or pass a size limit.
+    Input,
+    /// Text that cannot be read.
+    Text,
+    /// A machine description, or the file that should hold it.
+    Description,
+    /// A result that a checker refuses.
+    Illegal,
+}
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub(crate) enum Fault {
@@ -37,7 +51,22 @@ fn because(reason: &str, shared: &Option<Place>) -> String {
 
 impl Error {
     pub(crate) fn new(fault: Fault) -> Self {
-        Self(Box::new(fault))
+        let kind = match &fault {
+            Fault::General(_) | Fault::Instruction { .. } => ErrorKind::Input,
+            Fault::Text { .. } => ErrorKind::Text,
+            Fault::Order { .. } => ErrorKind::Illegal,
+            Fault::InBlock { error, .. } => error.kind(),
+        };
+        Self(Box::new(fault), kind)
+    }
+
+    #[cfg(feature = "load")]
+    pub(crate) fn in_description(cause: String) -> Self {
+        Self(Box::new(Fault::General(cause)), ErrorKind::Description)
+    }
+
+    pub(crate) fn into_illegal(self) -> Self {
+        Self(self.0, ErrorKind::Illegal)
     }
 
     #[cold]
@@ -62,6 +91,16 @@ impl Error {
 
     pub(crate) fn in_block(self, index: usize) -> Self {
         Self::new(Fault::InBlock { index, error: self })
+    }
+
+    /// What it finds fault with.
+    pub fn kind(&self) -> ErrorKind {
+        self.1
+    }
+
+    /// The index within its kernel of the block at fault, if there is one.
+    pub fn block(&self) -> Option<usize> {
+        if let Fault::InBlock { index, .. } = *self.0 { Some(index) } else { None }
     }
 
     /// The line and column, from 1, if the error is in text.

@@ -29,6 +29,7 @@ mod check;
 mod cli;
 mod effects;
 mod error;
+mod explain;
 #[allow(missing_docs, reason = "reached only through `__private`")]
 mod formats;
 mod graph;
@@ -47,12 +48,17 @@ mod scratch;
 
 pub use analysis::Liveness;
 pub use check::{check, check_renamed, check_waits};
-pub use error::Error;
-pub use ir::{
-    Block, Blocks, Instruction, Instructions, Kernel, Operand, Pipe, Pipes, Place, Step, Wait,
-    WaitedStep,
+pub use error::{Error, ErrorKind};
+pub use explain::{
+    Dependence, Issue, Stall, dependences, timeline, timeline_renamed, timeline_with_waits,
 };
-pub use machine::{AnyOpcode, Machine, MachineOpcode};
+pub use formats::{block_text, kernel_text, read_kernel_text};
+pub use graph::DependenceKind;
+pub use ir::{
+    Block, BlockViews, Blocks, Instruction, Instructions, Kernel, Operand, Pipe, Pipes, Place,
+    Relation, Step, Wait, WaitedStep,
+};
+pub use machine::{AnyOpcode, Machine, MachineOpcode, RegisterFile};
 pub use model::Pressure;
 pub use schedule::{
     Effort, Goal, KernelSchedule, KernelWaits, Options, Renamed, Schedule, Scheduler, Strategy,
@@ -97,7 +103,6 @@ pub mod __private {
     pub use crate::formats::{
         Format, INTEL, KERNEL_TEXT, Listing, MIR, Outcome, SPARC, format_of_path,
     };
-    pub use crate::graph::dependences;
     pub use crate::ir::register;
     pub use crate::machine::{Description, opcode};
     pub use crate::pipeline::{finish_kernel, render};

@@ -28,5 +28,7 @@ pub const FOLLOWED_BYTES: usize = 128 << 20;
 pub const FOLLOWING_STEPS: usize = 64 * FOLLOWED_BYTES;
 /// Lines times the instructions that may hold a token at each.
 pub const WAIT_STEPS: usize = 400_000_000;
-/// Roughly, values times the blocks that they are live across.
+/// What the blocks do to the values that cross them, times how often each block is come back to.
 pub const LIVENESS_STEPS: usize = 600_000_000;
+/// The nodes of all the sets of live values.
+pub const LIVENESS_NODES: usize = 16_000_000;

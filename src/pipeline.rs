@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::analysis::{Control, loop_depths};
+use crate::analysis::{Control, loop_depths, weights};
 use crate::check::{Rigour, Versions, check_values};
 use crate::effects::Effects;
 use crate::error::Error;
@@ -106,7 +106,7 @@ pub fn finish_kernel(
     } else {
         listing.new_flags(kernel, &orders)
     };
-    let is_faster = schedule.is_faster(&loop_depths(&control.flow));
+    let is_faster = schedule.is_faster(&weights(&loop_depths(&control.flow), original));
     Ok(Finished { schedule, orders, lines, names, has_moves, is_faster, is_unchanged, time })
 }
 

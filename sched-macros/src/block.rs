@@ -78,19 +78,21 @@ impl Parser {
         }
         while input.parse::<Option<Token![@]>>()?.is_some() {
             let key: Ident = input.parse()?;
-            input.parse::<Token![=]>()?;
-            let number = || input.parse::<LitInt>();
+            let number = || input.parse::<Token![=]>().and_then(|_| input.parse::<LitInt>());
             instruction.extend(match key.to_string().as_str() {
                 "lane" => number().map(|value| quote!(.with_first_lane(#value)))?,
                 "bytes" => number().map(|value| quote!(.with_element_bytes(#value)))?,
-                "lanes" if input.parse::<Ident>().is_ok_and(|it| it == "all") => {
-                    quote!(.unmasked())
+                "latency" => {
+                    let cycles =
+                        input.parse::<Token![:]>().and_then(|_| input.parse::<LitInt>())?;
+                    quote!(.with_latency(#cycles))
                 }
+                "joined" => quote!(.joined_to_next()),
+                "debug" | "pinned" | "predicated" | "unmasked" => quote!(.#key()),
                 _ => {
-                    return Err(syn::Error::new(
-                        key.span(),
-                        "expected `lane`, `bytes` or `lanes=all`",
-                    ));
+                    let message = "expected `lane=`, `bytes=`, `latency:`, `debug`, `joined`, \
+                                   `pinned`, `predicated` or `unmasked`";
+                    return Err(syn::Error::new(key.span(), message));
                 }
             });
         }

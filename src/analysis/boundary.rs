@@ -21,6 +21,14 @@ pub struct Crossing {
     pub is_live_in: bool,
 }
 
+impl Crossing {
+    /// For a value that is live throughout a block which does not mention it. Its first byte stands
+    /// for those that are.
+    pub fn passing(value: u32) -> Self {
+        Self { live_out: 1, value, cell: 0, written_on_entry: true, is_live_in: true }
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 pub struct Boundary<'a> {
     /// Live throughout, and not mentioned.
@@ -30,17 +38,11 @@ pub struct Boundary<'a> {
     pub assumes_inputs: bool,
 }
 
-/// Counts a value among those that pass through a block.
-pub fn pass_through(through: &mut Levels, file: u8, bytes: u16) -> Result<(), Error> {
-    let level = &mut through[usize::from(file)];
-    *level += i32::from(bytes);
-    match *level < limits::LIVE_BYTES {
-        true => Ok(()),
-        false => Err(Error::general(format!(
-            "fewer than {} bytes may be live at once",
-            limits::LIVE_BYTES
-        ))),
-    }
+/// Keeps every sum of live bytes within an `i32`.
+pub fn check_live_bytes(levels: Levels) -> Result<Levels, Error> {
+    let cause = || format!("fewer than {} bytes may be live at once", limits::LIVE_BYTES);
+    let is_within = levels.iter().all(|&level| level < limits::LIVE_BYTES);
+    if is_within { Ok(levels) } else { Err(Error::general(cause())) }
 }
 
 /// A boundary from the caller's own live sets.
@@ -93,7 +95,8 @@ impl StatedBoundary {
         }
         let mut through = Levels::default();
         for (place, _) in self.leaving.iter().filter(|(_, is_mentioned)| !is_mentioned) {
-            pass_through(&mut through, place.file, place.value_bytes)?;
+            through[place.file_index()] += i32::from(place.value_bytes);
+            check_live_bytes(through)?;
         }
         Ok(Boundary { through, crossings: &self.crossings, assumes_inputs: false })
     }

@@ -6,7 +6,7 @@ use super::flow::{BlockId, Flow};
 use crate::effects::{Effects, LoweredBlock};
 use crate::error::Error;
 use crate::index::Id;
-use crate::ir::{Blocks, Exit};
+use crate::ir::{BlockViews, Exit};
 
 /// What is known of a kernel beyond its blocks and their successors.
 #[derive(Clone, Copy, Default)]
@@ -37,7 +37,7 @@ pub struct Control {
 impl Control {
     pub fn new(
         tables: &Tables,
-        kernel: &impl Blocks,
+        kernel: &impl BlockViews,
         effects: &Effects,
         &Frame { exits, hides_flow, registers }: &Frame<'_>,
     ) -> Result<Self, Error> {

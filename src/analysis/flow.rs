@@ -1,8 +1,8 @@
-//! The control-flow graph in flat arrays, with its cycles ranked.
+//! The control-flow graph in flat arrays, and a depth-first walk over it.
 
 use crate::error::Error;
 use crate::index::{ById, Id, Lists};
-use crate::ir::Blocks;
+use crate::ir::BlockViews;
 use crate::scratch::refill;
 
 crate::index::id!(
@@ -10,14 +10,10 @@ crate::index::id!(
     BlockId
 );
 
-const UNRANKED: u32 = u32::MAX;
-
 #[derive(Default)]
 pub struct Flow {
     pub successors: Lists<BlockId, BlockId>,
     pub predecessors: Lists<BlockId, BlockId>,
-    /// Never falls along an edge, and is shared only by blocks on a common cycle.
-    pub ranks: ById<BlockId, u32>,
     /// The blocks as a depth-first walk from the entry leaves them, and then those it cannot reach.
     pub postorder: Vec<BlockId>,
     /// The block from which that walk reached each.
@@ -29,17 +25,17 @@ pub struct Flow {
 }
 
 impl Flow {
-    pub fn of(kernel: &impl Blocks) -> Result<Self, Error> {
+    pub fn of(kernel: &impl BlockViews) -> Result<Self, Error> {
         let mut flow = Self::default();
         flow.read(kernel)?;
         Ok(flow)
     }
 
-    pub fn read(&mut self, kernel: &impl Blocks) -> Result<(), Error> {
-        let count = kernel.block_count();
+    pub fn read(&mut self, kernel: &impl BlockViews) -> Result<(), Error> {
+        let count = kernel.view_count();
         self.edges.clear();
         for block in 0..count {
-            for successor in kernel.successors(block) {
+            for successor in kernel.edges_from(block) {
                 if successor >= count {
                     return Err(Error::general(format!(
                         "its successor {successor} is not a block"
@@ -52,12 +48,7 @@ impl Flow {
         self.successors.fill(count, self.edges.iter().copied());
         self.predecessors.fill(count, self.edges.iter().map(|&(from, to)| (to, from)));
         self.walk(count);
-        self.rank(count);
         Ok(())
-    }
-
-    pub fn is_on_cycle(&self, block: BlockId) -> bool {
-        self.successors.get(block).iter().any(|&next| self.ranks[next] == self.ranks[block])
     }
 
     fn walk(&mut self, count: usize) {
@@ -77,21 +68,6 @@ impl Flow {
                         postorder.push(block);
                         parents[block] = stack.last().map(|&(parent, _)| parent);
                     }
-                }
-            }
-        }
-    }
-
-    /// Kosaraju's strongly connected components.
-    fn rank(&mut self, count: usize) {
-        let Self { predecessors, ranks, postorder, stack, .. } = self;
-        refill(ranks, count, UNRANKED);
-        for (rank, &root) in (0..).zip(postorder.iter().rev()) {
-            stack.push((root, 0));
-            while let Some((block, _)) = stack.pop() {
-                if ranks[block] == UNRANKED {
-                    ranks[block] = rank;
-                    stack.extend(predecessors.get(block).iter().map(|&earlier| (earlier, 0)));
                 }
             }
         }

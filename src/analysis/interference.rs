@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sched_desc::tables::{Access, Tables, Trait};
 
+use super::boundary::Crossing;
 use super::values::ValueLiveness;
 use crate::effects::{Effect, Effects, LoweredBlock};
 use crate::error::Error;
@@ -47,50 +48,85 @@ pub fn interferences(
     family: impl Fn(u32) -> Option<u32>,
     may_copy: impl Fn(usize, usize) -> bool,
 ) -> Result<FxHashSet<(u32, u32)>, Error> {
-    let (mut pairs, mut steps) = (FxHashSet::default(), 0);
+    let (mut pairs, mut clashes, mut steps) = (FxHashSet::default(), 0, 0);
     let mut clash = |one: u32, other: u32| {
         pairs.extend((one != other).then_some((one.min(other), one.max(other))));
-        steps += 1;
-        if steps > limits::BLOCK_EDGES {
-            Err(Error::general("too many copies are live at once"))
-        } else {
-            Ok(())
-        }
+        clashes += 1;
+        if clashes > limits::BLOCK_EDGES { Err(too_many()) } else { Ok(()) }
     };
     let mut inputs: FxHashMap<u32, BTreeSet<u32>> = FxHashMap::default();
     for (at, block) in effects.blocks().enumerate() {
-        let in_families = |lowered| {
-            block.value_effects(lowered).filter_map(|it| Some((family(it.place.value)?, it)))
+        let mut has_results = false;
+        for effect in block.code().flat_map(|(_, lowered)| block.value_effects(lowered)) {
+            let value = effect.place.value;
+            let Some(family) = family(value) else { continue };
+            has_results |= effect.writes();
+            if liveness.is_input(value) && inputs.entry(family).or_default().insert(value) {
+                inputs[&family].iter().try_for_each(|&other| clash(value, other))?;
+            }
+        }
+        if !has_results {
+            continue;
+        }
+        let (crossings, indices) =
+            (liveness.all_crossings(at), Vec::from_iter(block.code().map(|it| it.0)));
+        steps += crossings.len();
+        if steps > limits::LIVENESS_STEPS {
+            return Err(too_many());
+        }
+        let excerpt = Excerpt { tables, block, crossings: &crossings, indices: &indices };
+        excerpt.find_clashes(&family, |index| may_copy(at, index), &mut clash)?;
+    }
+    Ok(pairs)
+}
+
+fn too_many() -> Error {
+    Error::general("too many copies are live at once")
+}
+
+/// All of a block that concerns some values.
+pub struct Excerpt<'a> {
+    pub tables: &'a Tables,
+    pub block: LoweredBlock<'a>,
+    pub crossings: &'a [Crossing],
+    /// Of its instructions, in rising order.
+    pub indices: &'a [usize],
+}
+
+impl Excerpt<'_> {
+    /// Tells of each value that is written, with each of its family that is live there.
+    pub fn find_clashes(
+        &self,
+        family: impl Fn(u32) -> Option<u32>,
+        may_copy: impl Fn(usize) -> bool,
+        mut clash: impl FnMut(u32, u32) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let Self { tables, block, crossings, indices } = self;
+        let in_families = |index: usize| {
+            let effects = block.value_effects(&block.instructions[index]);
+            effects.filter_map(|it| Some((family(it.place.value)?, it)))
         };
         let mut live: FxHashMap<u32, LiveCells> = FxHashMap::default();
         // The first instruction after which each value may have been written.
         let mut born = FxHashMap::default();
-        for crossing in liveness.boundary(at).crossings {
+        for crossing in *crossings {
             let Some(family) = family(crossing.value) else { continue };
             born.extend(crossing.written_on_entry.then_some((crossing.value, 0)));
             if crossing.live_out != 0 {
-                live.entry(family)
-                    .or_default()
-                    .insert((crossing.value, crossing.cell.into()), crossing.live_out);
+                let cell = (crossing.value, crossing.cell.into());
+                live.entry(family).or_default().insert(cell, crossing.live_out);
             }
         }
-        for (index, lowered) in block.code() {
-            for (family, effect) in in_families(lowered) {
-                let value = effect.place.value;
-                if effect.writes() && !lowered.opcode(tables).is(Trait::Marker) {
-                    born.entry(value).or_insert(index);
-                } else if liveness.is_input(value)
-                    && inputs.entry(family).or_default().insert(value)
-                {
-                    inputs[&family].iter().try_for_each(|&other| clash(value, other))?;
-                }
+        let is_marker = |index: usize| block.instructions[index].opcode(tables).is(Trait::Marker);
+        for &index in indices.iter().filter(|&&index| !is_marker(index)) {
+            for (_, result) in in_families(index).filter(|(_, effect)| effect.writes()) {
+                born.entry(result.place.value).or_insert(index);
             }
         }
-        for (index, lowered) in block.code().rev() {
-            let source = copy_at(tables, &block, index)
-                .filter(|_| may_copy(at, index))
-                .map(|copy| copy.from);
-            let results = in_families(lowered).filter(|(_, effect)| effect.writes());
+        for &index in indices.iter().rev() {
+            let source =
+                copy_at(tables, block, index).filter(|_| may_copy(index)).map(|it| it.from);
+            let results = in_families(index).filter(|(_, effect)| effect.writes());
             for (family, result) in results.clone() {
                 let is_rival = |other: &u32| {
                     Some(*other) != source && born.get(other).is_some_and(|&at| at <= index)
@@ -106,12 +142,12 @@ pub fn interferences(
                     .chain(beside)
                     .try_for_each(|other| clash(result.place.value, other))?;
             }
-            in_families(lowered)
+            in_families(index)
                 .rev()
                 .for_each(|(family, effect)| step_back(live.entry(family).or_default(), effect));
         }
+        Ok(())
     }
-    Ok(pairs)
 }
 
 fn step_back(cells: &mut LiveCells, effect: &Effect) {

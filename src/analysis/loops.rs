@@ -5,6 +5,7 @@
 //! to the header, so code with such jumps gets a depth too.
 
 use super::flow::{BlockId, Flow};
+use crate::effects::Effects;
 use crate::index::ById;
 use crate::scratch::{assign, refill};
 
@@ -81,10 +82,18 @@ fn outermost(stands_for: &mut ById<BlockId, BlockId>, mut block: BlockId) -> Blo
     block
 }
 
-/// How often a block within so many loops is taken to run.
-pub fn weight(depth: u32) -> u64 {
+/// How often each block is taken to run: as stated, or else by the loops around it.
+pub fn weights(depths: &[u32], effects: &Effects) -> Vec<u64> {
     const TRIPS: u64 = 8;
-    /// Deeper loops count no more, so that sums stay small.
+    /// Deeper loops count no more.
     const DEEPEST: u32 = 8;
-    TRIPS.pow(depth.min(DEEPEST))
+    let weight = |(stated, &depth): (Option<u32>, &u32)| {
+        stated.map_or(TRIPS.pow(depth.min(DEEPEST)), u64::from)
+    };
+    effects.stated_weights().zip(depths).map(weight).collect()
+}
+
+/// The sum of each block's cycles times its weight.
+pub fn weighted(cycles: impl IntoIterator<Item = u64>, weights: &[u64]) -> u128 {
+    cycles.into_iter().zip(weights).map(|(it, &weight)| u128::from(it) * u128::from(weight)).sum()
 }

@@ -15,7 +15,7 @@ pub use boundary::{Boundary, Crossing, StatedBoundary};
 pub use control::{Control, Frame};
 pub use flow::BlockId;
 pub use interference::{ValueCopy, copy_at, interferences};
-pub use loops::{loop_depths, weight};
+pub use loops::{loop_depths, weighted, weights};
 pub use needs::{NOBODY, Needs};
 pub use program::Program;
 pub use queries::Liveness;

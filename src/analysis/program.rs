@@ -9,7 +9,7 @@ use super::flow::{BlockId, Flow};
 use crate::effects::{Effect, Effects, Lowered, Role};
 use crate::error::Error;
 use crate::index::{Id, bits};
-use crate::ir::{Blocks, Exit, Given, Wait};
+use crate::ir::{BlockViews, Exit, Given, Wait};
 
 pub struct Program<'a> {
     pub tables: &'a Tables,
@@ -28,7 +28,7 @@ pub struct Program<'a> {
 impl<'a> Program<'a> {
     pub fn new(
         tables: &'a Tables,
-        kernel: &impl Blocks,
+        kernel: &impl BlockViews,
         effects: &'a Effects,
         (given, exits): (&'a Given, &'a [Exit]),
     ) -> Result<Self, Error> {
@@ -82,7 +82,7 @@ impl<'a> Program<'a> {
 
     /// Only then are in-order instructions still under way there: a jump takes longer than they do.
     pub fn reaches_next_without_a_jump(&self, block: usize) -> bool {
-        let last = self.effects.block(block).instructions.last();
+        let last = self.effects.block(block).last_emitted();
         self.runs_on(block)
             && !last.is_some_and(|it| {
                 it.opcode(self.tables).is(Trait::Call) && !it.instruction.predicated
@@ -94,8 +94,7 @@ impl<'a> Program<'a> {
         let ends_in_branch = || {
             self.effects
                 .block(block)
-                .instructions
-                .last()
+                .last_emitted()
                 .is_some_and(|it| it.opcode(self.tables).is(Trait::Branch))
         };
         self.exits.get(block).map_or_else(|| !ends_in_branch(), |exit| !exit.jumps_to_next)

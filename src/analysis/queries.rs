@@ -1,12 +1,12 @@
 //! The public face of the analyses of virtual registers.
 
 use super::boundary::Crossing;
-use super::interference::interferences;
+use super::interference::Excerpt;
 use super::values::ValueLiveness;
 use crate::effects::Effects;
 use crate::error::Error;
 use crate::graph::Builder;
-use crate::ir::{Blocks, Instructions, Place};
+use crate::ir::{BlockViews, Place, Site};
 use crate::machine::Machine;
 use crate::model::{Meter, Pressure, PressureModel};
 
@@ -36,26 +36,35 @@ pub struct Liveness<'k, K> {
     kernel: &'k K,
     effects: Effects,
     values: ValueLiveness,
+    /// Each value, with each instruction that mentions it. Sorted.
+    sites: Vec<(u32, Site)>,
 }
 
-impl<'k, K: Blocks> Liveness<'k, K> {
+impl<'k, K: BlockViews> Liveness<'k, K> {
     /// Analyses `kernel`.
-    pub fn new(
-        machine: &Machine<<K::Block as Instructions>::Opcode>,
-        kernel: &'k K,
-    ) -> Result<Self, Error> {
+    pub fn new(machine: &Machine<K::Opcode>, kernel: &'k K) -> Result<Self, Error> {
         let (effects, mut values) =
             (Effects::of_kernel(machine.tables(), kernel)?, ValueLiveness::default());
-        values.solve_keeping(machine.tables(), kernel, &effects, |_, _| true)?;
-        Ok(Self { machine: machine.erase(), kernel, effects, values })
+        values.solve(machine.tables(), kernel, &effects)?;
+        let mut sites = Vec::new();
+        for (at, block) in effects.blocks().enumerate() {
+            for (index, lowered) in block.code() {
+                sites.extend(
+                    block.value_effects(lowered).map(|it| (it.place.value, Site::new(at, index))),
+                );
+            }
+        }
+        sites.sort_unstable();
+        Ok(Self { machine: machine.erase(), kernel, effects, values, sites })
     }
 
     fn values(&self, block: usize, is_wanted: impl Fn(&Crossing) -> bool) -> Vec<Place> {
         let crossings =
-            (block < self.kernel.block_count()).then(|| self.values.boundary(block).crossings);
-        let wanted = crossings.into_iter().flatten().filter(|crossing| is_wanted(crossing));
+            (block < self.kernel.view_count()).then(|| self.values.all_crossings(block));
+        let wanted = crossings.into_iter().flatten().filter(is_wanted);
         let mut places: Vec<_> =
             wanted.filter_map(|crossing| self.values.place(crossing.value)).collect();
+        places.sort_by_key(|place| place.value);
         places.dedup();
         places
     }
@@ -72,7 +81,7 @@ impl<'k, K: Blocks> Liveness<'k, K> {
 
     /// The pressure at each instruction of `block`: its results, and all that is live after it.
     pub fn pressure(&self, block: usize) -> Result<Vec<Pressure>, Error> {
-        if block >= self.kernel.block_count() {
+        if block >= self.kernel.view_count() {
             return Err(Error::general(format!("the kernel has no block {block}")));
         }
         let (tables, lowered) = (self.machine.tables(), self.effects.block(block));
@@ -91,21 +100,38 @@ impl<'k, K: Blocks> Liveness<'k, K> {
     }
 
     /// Whether two values need different registers: both are inputs, or one is written while the
-    /// other is live, other than by a copy from it.
+    /// other is live, other than by a copy from it. It looks only at the instructions that name them.
     pub fn interfere(&self, one: Place, other: Place) -> Result<bool, Error> {
-        match one.value_index().zip(other.value_index()) {
-            Some((one, other)) => {
-                let family = |value: u32| (value == one || value == other).then_some(0);
-                Ok(!interferences(
-                    self.machine.tables(),
-                    &self.effects,
-                    &self.values,
-                    family,
-                    |_, _| true,
-                )?
-                .is_empty())
-            }
-            None => Err(Error::general("only virtual registers interfere")),
+        let Some(both) = one.value_index().zip(other.value_index()).map(<[u32; 2]>::from) else {
+            return Err(Error::general("only virtual registers interfere"));
+        };
+        let sites_of = |&value: &u32| {
+            let onward = &self.sites[self.sites.partition_point(|it| it.0 < value)..];
+            onward.iter().take_while(move |it| it.0 == value).map(|it| it.1)
+        };
+        let mut sites: Vec<Site> = both.iter().flat_map(sites_of).collect();
+        sites.sort_unstable();
+        sites.dedup();
+        let mut clashes = both[0] != both[1] && both.iter().all(|&it| self.values.is_input(it));
+        for sites in sites.chunk_by(|one, other| one.block == other.block) {
+            let at = sites[0].block as usize;
+            let crossings = both.iter().flat_map(|&value| self.values.crossings_of(at, value));
+            let excerpt = Excerpt {
+                tables: self.machine.tables(),
+                block: self.effects.block(at),
+                crossings: &crossings.collect::<Vec<_>>(),
+                indices: &sites.iter().map(|it| it.index as usize).collect::<Vec<_>>(),
+            };
+            let family = |value: u32| both.contains(&value).then_some(0);
+            excerpt.find_clashes(
+                family,
+                |_| true,
+                |written, live| {
+                    clashes |= written != live;
+                    Ok(())
+                },
+            )?;
         }
+        Ok(clashes)
     }
 }

@@ -46,11 +46,15 @@ impl Latest {
     }
 }
 
-pub fn replay(facts: &Facts<'_>, events: &[Event]) -> Result<(), Error> {
+pub fn replay(facts: &Facts<'_>, events: &[Event], with_memory: bool) -> Result<(), Error> {
+    let counts =
+        |it: &Effect| with_memory || !facts.tables.files[usize::from(it.place.file)].memory;
     let mut uses = Vec::new();
     for (event, &Event { index, late, .. }) in (0..).zip(events) {
         let effects = facts.instructions[index].effects.iter().enumerate();
-        for (effect, Effect { place, .. }) in effects.filter(|(_, it)| it.is_late == late) {
+        for (effect, Effect { place, .. }) in
+            effects.filter(|(_, it)| it.is_late == late && counts(it))
+        {
             let storage =
                 if place.is_virtual { place.value + (1 << u8::BITS) } else { place.file.into() };
             let pages = (place.start / PAGE) as u16..=((place.end - 1) / PAGE) as u16;
@@ -152,7 +156,7 @@ fn distance(facts: &Facts<'_>, writer: &Event, user: &Event, effect: &Effect) ->
 }
 
 /// Names the bytes of `effect`, which belongs to one of the two, that the other also uses.
-fn conflict(
+pub fn conflict(
     facts: &Facts<'_>,
     moved: usize,
     relation: &'static str,

@@ -129,7 +129,7 @@ pub fn check_kept_order(facts: &Facts<'_>, order: &[Step]) -> Result<(), Error> 
 pub fn check_groups(facts: &Facts<'_>, order: &[Step]) -> Result<(), Error> {
     let emits_code = |&index: &usize| {
         let fact = &facts.instructions[index];
-        !fact.is_spare && !fact.opcode.is(Trait::Marker) && !fact.opcode.is(Trait::Dummy)
+        !fact.is_spare && !fact.opcode.is(Trait::Marker) && !fact.is_dummy()
     };
     let mut position = vec![0; facts.instructions.len()];
     let new = order.iter().filter_map(|&step| facts.index(step)).filter(emits_code);

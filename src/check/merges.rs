@@ -8,7 +8,7 @@ use sched_desc::tables::{Tables, Trait};
 
 use crate::effects::Effects;
 use crate::error::Error;
-use crate::ir::{Blocks, CELL_SHIFT};
+use crate::ir::{BlockViews, CELL_SHIFT};
 use crate::limits;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,7 +50,7 @@ impl Sought {
 /// `renamed` gives each value that is gone the one that takes its place. `removed` is sorted.
 pub fn check_merges(
     tables: &Tables,
-    kernel: &impl Blocks,
+    kernel: &impl BlockViews,
     effects: &Effects,
     renamed: &FxHashMap<u32, u32>,
     removed: &[(usize, usize)],
@@ -104,9 +104,9 @@ pub fn check_merges(
             }
         }
     }
-    let mut predecessors = vec![Vec::new(); kernel.block_count()];
-    (0..kernel.block_count())
-        .for_each(|from| kernel.successors(from).for_each(|to| predecessors[to].push(from)));
+    let mut predecessors = vec![Vec::new(); kernel.view_count()];
+    (0..kernel.view_count())
+        .for_each(|from| kernel.edges_from(from).for_each(|to| predecessors[to].push(from)));
     let mut walk = Walk {
         exits: vec![Default::default(); predecessors.len()],
         predecessors,

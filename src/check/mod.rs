@@ -5,6 +5,7 @@ mod facts;
 mod layout;
 mod merges;
 mod order;
+mod relations;
 mod seams;
 mod values;
 mod waits;

@@ -8,10 +8,10 @@
 //! It never sees the dependence graph. It does read the same description as the scheduler, so it
 //! cannot find an effect that the description leaves out.
 
-use sched_desc::tables::{Tables, Trait};
+use sched_desc::tables::Tables;
 
 use super::facts::Facts;
-use super::{bytes, layout};
+use super::{bytes, layout, relations};
 use crate::effects::{Effects, LoweredBlock, Role};
 use crate::error::Error;
 use crate::ir::{Instructions, Step};
@@ -19,8 +19,8 @@ use crate::machine::Machine;
 
 /// Confirms that `order` does what `block` does.
 ///
-/// It covers registers and memory byte by byte, barriers, groups, delay slots and the fillers that
-/// hazards need. The error names both instructions, and the bytes that they share.
+/// It covers registers and memory byte by byte, barriers, groups, stated relations, delay slots
+/// and the fillers that hazards need. The error names both instructions, and the bytes that they share.
 ///
 /// ```
 /// use gensched::{Step, block, check, machines::gen7};
@@ -36,6 +36,7 @@ pub fn check<B: Instructions>(
 ) -> Result<(), Error> {
     let tables = machine.tables();
     check_lowered(tables, Effects::default().lower_block(tables, block)?, order, true)
+        .map_err(Error::into_illegal)
 }
 
 /// If no code follows the block, its last results need not have arrived.
@@ -49,7 +50,12 @@ pub fn check_lowered(
     check_each_once(&facts, order)?;
     let events = layout::events(&facts, order, is_followed)?;
     layout::check_barriers(&facts, &events)?;
-    bytes::replay(&facts, &events)?;
+    let has_strangers = block.relations().any(|it| !it.is_order);
+    bytes::replay(&facts, &events, !has_strangers)?;
+    if has_strangers {
+        relations::check_memory_by_pairs(&facts, &events)?;
+    }
+    relations::check_stated_order(&facts, &events)?;
     let order = without_dummies(&facts, order);
     layout::check_kept_order(&facts, &order)?;
     layout::check_groups(&facts, &order)?;
@@ -67,14 +73,14 @@ pub fn check_spacing(
     if facts.instructions.iter().any(|it| it.unguarded_latency.is_some()) {
         let mut events = layout::events(&facts, order, is_followed)?;
         events.iter_mut().enumerate().for_each(|(rank, event)| event.rank = rank);
-        bytes::replay(&facts, &events)?;
+        bytes::replay(&facts, &events, false)?;
     }
     layout::check_neighbours(&facts, &without_dummies(&facts, order))
 }
 
 fn without_dummies(facts: &Facts<'_>, order: &[Step]) -> Vec<Step> {
     let emits_code =
-        |step: &&Step| facts.opcode(**step).is_none_or(|opcode| !opcode.is(Trait::Dummy));
+        |step: &&Step| facts.index(**step).is_none_or(|it| !facts.instructions[it].is_dummy());
     order.iter().filter(emits_code).copied().collect()
 }
 

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use sched_desc::tables::{Access, Barrier, Opcode, Tables, Trait};
 
-use crate::ir::{Instruction, Masking, Place};
+use super::relations::Related;
+use crate::ir::{Instruction, Masking, Place, Step};
 use crate::machine::AnyOpcode;
 
 /// One access to one place.
@@ -116,6 +117,9 @@ pub struct LoweredBlock<'a> {
     /// Whether bank conflicts cost cycles even on a machine without a scoreboard.
     pub counts_banks: bool,
     pub(super) effects: &'a [Effect],
+    /// Those of all blocks, sorted, and the index by which they know its first instruction.
+    pub(super) relations: &'a [Related],
+    pub(super) first: u32,
 }
 
 impl<'a> LoweredBlock<'a> {
@@ -132,7 +136,21 @@ impl<'a> LoweredBlock<'a> {
     }
 
     pub fn part(&self, indices: Range<usize>) -> Self {
-        Self { instructions: &self.instructions[indices], ..*self }
+        let first = self.first + indices.start as u32;
+        Self { instructions: &self.instructions[indices], first, ..*self }
+    }
+
+    /// Those between two of its instructions, by their indices in it. Sorted.
+    pub fn relations(&self) -> impl Iterator<Item = Related> + Clone + use<'a> {
+        let (first, end) = (self.first, self.first + self.instructions.len() as u32);
+        let onward = &self.relations[self.relations.partition_point(|it| it.later < first)..];
+        onward.iter().take_while(move |it| it.later < end).filter_map(move |it| {
+            Some(Related {
+                later: it.later - first,
+                earlier: it.earlier.checked_sub(first)?,
+                ..*it
+            })
+        })
     }
 
     /// A bit for each adjacency rule that instruction `index` would break as the second.
@@ -189,6 +207,14 @@ impl<'a> LoweredBlock<'a> {
 
     pub fn ends_thread(&self, tables: &Tables) -> bool {
         self.instructions.iter().any(|it| it.ends_thread(tables))
+    }
+
+    pub fn is_dummy(&self, step: Step) -> bool {
+        matches!(step, Step::Instruction(index) if self.instructions[index].role == Role::Dummy)
+    }
+
+    pub fn last_emitted(&self) -> Option<&'a Lowered> {
+        self.instructions.iter().rfind(|it| it.role != Role::Dummy)
     }
 
     pub fn effect_count(&self) -> usize {

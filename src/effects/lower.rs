@@ -4,12 +4,16 @@ use sched_desc::tables::{Access, Barrier, Opcode, Span, Tables, Trait};
 
 use super::effect::{Effect, Lowered, LoweredBlock, Role};
 use super::implied;
+use super::relations::Related;
 use super::store::{Effects, Extent};
 use super::validate::{supported, validate};
 use crate::error::Error;
-use crate::ir::{Blocks, Instruction, Instructions, Masking, Operand, Place};
+use crate::ir::{BlockViews, Instruction, Instructions, Masking, Operand, Place};
 use crate::limits;
 use crate::machine::AnyOpcode;
+
+const DEBUG_ONLY_READS: &str =
+    "a debug instruction only reads registers, and needs an opcode without hidden effects";
 
 /// Sets of files, a bit each, as one block uses them.
 #[derive(Default)]
@@ -19,16 +23,16 @@ struct FileUse {
 }
 
 impl Effects {
-    pub fn of_kernel(tables: &Tables, kernel: &impl Blocks) -> Result<Self, Error> {
+    pub fn of_kernel(tables: &Tables, kernel: &impl BlockViews) -> Result<Self, Error> {
         let mut effects = Self::default();
         effects.lower_kernel(tables, kernel)?;
         Ok(effects)
     }
 
-    pub fn lower_kernel(&mut self, tables: &Tables, kernel: &impl Blocks) -> Result<(), Error> {
-        let mut blocks = 0..kernel.block_count();
-        self.clear(blocks.clone().map(|at| kernel.block(at).instruction_count()).sum());
-        blocks.try_for_each(|at| self.push(tables, kernel.block(at)).map_err(|it| it.in_block(at)))
+    pub fn lower_kernel(&mut self, tables: &Tables, kernel: &impl BlockViews) -> Result<(), Error> {
+        let mut blocks = 0..kernel.view_count();
+        self.clear(blocks.clone().map(|at| kernel.view(at).instruction_count()).sum());
+        blocks.try_for_each(|at| self.push(tables, &kernel.view(at)).map_err(|it| it.in_block(at)))
     }
 
     pub fn lower_block(
@@ -66,8 +70,14 @@ impl Effects {
             self.pin_writes_beside_values(tables, first, files.with_values);
         }
         self.has_values |= files.with_values != 0;
-        let dispatch_width = block.dispatch_width();
-        self.blocks.push(Extent { instructions: first..first + count, dispatch_width });
+        let known = self.relations.len();
+        for relation in block.stated_relations() {
+            let related = Related::new(relation, &self.instructions[first..])?;
+            self.relations.extend(related.map(|it| it.shifted(first)));
+        }
+        self.relations[known..].sort_unstable();
+        let (dispatch_width, weight) = (block.dispatch_width(), block.stated_weight());
+        self.blocks.push(Extent { instructions: first..first + count, dispatch_width, weight });
         Ok(())
     }
 
@@ -119,7 +129,7 @@ impl Effects {
         };
         if self.effects[first..].iter().all(is_plain_register)
             && opcode.plain
-            && !instruction.pinned
+            && !(instruction.pinned | instruction.is_debug)
         {
             files.with_written_registers |= changed_files;
         } else {
@@ -156,7 +166,13 @@ impl Effects {
             lowered.barrier = Barrier::Full;
         }
         lowered.leads = if with_values == 0 { opcode.leads } else { 0 };
-        if opcode.is(Trait::Dummy) {
+        if instruction.is_debug {
+            if !(opcode.plain || opcode.is(Trait::Dummy)) || own.iter().any(Effect::writes) {
+                return Err(DEBUG_ONLY_READS.into());
+            }
+            (lowered.role, lowered.barrier, lowered.leads) = (Role::Dummy, Barrier::None, 0);
+            return Ok(());
+        } else if opcode.is(Trait::Dummy) {
             lowered.role = Role::Dummy;
             return Ok(());
         } else if tables.filler == Some(instruction.opcode.index) {

@@ -5,11 +5,13 @@
 mod effect;
 mod implied;
 mod lower;
+mod relations;
 mod store;
 mod touched;
 mod validate;
 
 pub use effect::{Effect, Lowered, LoweredBlock, Role};
+pub use relations::Related;
 pub use store::Effects;
 pub use touched::touched_bytes;
 pub use validate::validate;

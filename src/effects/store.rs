@@ -2,7 +2,8 @@
 
 use sched_desc::tables::{Scoreboard, Tables};
 
-use super::effect::{Effect, Lowered, LoweredBlock};
+use super::effect::{Effect, Lowered, LoweredBlock, Role};
+use super::relations::Related;
 use crate::ir::{Moves, Pipe};
 use crate::scratch::{LARGEST_RESERVATION, Reserve};
 
@@ -13,6 +14,7 @@ pub(super) struct Extent {
     /// Its instructions, among those of all blocks.
     pub(super) instructions: std::ops::Range<usize>,
     pub(super) dispatch_width: u16,
+    pub(super) weight: Option<u32>,
 }
 
 /// A lowered block, or all those of a kernel.
@@ -21,6 +23,8 @@ pub struct Effects {
     pub(super) effects: Vec<Effect>,
     pub(super) instructions: Vec<Lowered>,
     pub(super) blocks: Vec<Extent>,
+    /// Sorted.
+    pub(super) relations: Vec<Related>,
     pub(super) has_values: bool,
     /// As in [`LoweredBlock`].
     pub counts_banks: bool,
@@ -53,7 +57,8 @@ impl Effects {
             self.instructions.push(Lowered { effects, ..lowered });
         }
         let (instructions, dispatch_width) = (first..self.instructions.len(), block.dispatch_width);
-        self.blocks.push(Extent { instructions, dispatch_width });
+        self.blocks.push(Extent { instructions, dispatch_width, weight: None });
+        self.relations.extend(block.relations().map(|it| it.shifted(first)));
         self.counts_banks = block.counts_banks;
     }
 
@@ -71,6 +76,7 @@ impl Effects {
     pub fn moved(&self, moves: &[Moves]) -> Self {
         let mut moved = Self::default();
         self.blocks().zip(moves).for_each(|(block, moves)| moved.push_moved(&block, moves));
+        moved.blocks.iter_mut().zip(&self.blocks).for_each(|(new, old)| new.weight = old.weight);
         moved
     }
 
@@ -88,17 +94,28 @@ impl Effects {
     }
 
     pub fn block(&self, index: usize) -> LoweredBlock<'_> {
-        let Extent { instructions, dispatch_width } = &self.blocks[index];
+        let Extent { instructions, dispatch_width, .. } = &self.blocks[index];
         LoweredBlock {
             instructions: &self.instructions[instructions.clone()],
             dispatch_width: *dispatch_width,
             counts_banks: self.counts_banks,
             effects: &self.effects,
+            relations: &self.relations,
+            first: instructions.start as u32,
         }
     }
 
     pub fn blocks(&self) -> impl ExactSizeIterator<Item = LoweredBlock<'_>> {
         (0..self.blocks.len()).map(|index| self.block(index))
+    }
+
+    /// By block.
+    pub fn stated_weights(&self) -> impl Iterator<Item = Option<u32>> {
+        self.blocks.iter().map(|block| block.weight)
+    }
+
+    pub fn has_dummies(&self) -> bool {
+        self.instructions.iter().any(|it| it.role == Role::Dummy)
     }
 
     /// Whether any operand is a virtual register.
@@ -114,6 +131,7 @@ impl Effects {
         self.results.clear();
         self.results.make_room(TYPICAL_EFFECTS);
         self.blocks.clear();
+        self.relations.clear();
         (self.has_values, self.counts_banks) = (false, false);
     }
 }

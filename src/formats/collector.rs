@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::listing::{Line, ListedBlock, ListedKernel, Listing, Style};
 use crate::effects::validate;
-use crate::error::Error;
+use crate::error::{Error, quoted};
 use crate::ir::{Block, Exit, Instruction, Kernel, Operand};
 use crate::limits;
 use crate::machine::{AnyOpcode, Machine};
@@ -59,6 +59,12 @@ impl<'t> Collector<'t> {
     #[cold]
     pub fn error(&self, at: &str, cause: impl Into<String>) -> Error {
         Error::in_text(self.text(), self.range(at).start, cause)
+    }
+
+    pub fn number(&self, text: &str, what: &str, least: u32, most: u32) -> Result<u32, Error> {
+        let number = text.trim().parse().ok().filter(|number| (least..=most).contains(number));
+        let cause = || format!("expected {what} from {least} to {most}, found {}", quoted(text));
+        number.ok_or_else(|| self.error(text, cause()))
     }
 
     pub fn within(&self, count: usize, limit: usize, what: &str, at: &str) -> Result<(), Error> {
@@ -121,8 +127,8 @@ impl<'t> Collector<'t> {
         validate(machine.tables(), &operand.place).map_err(|cause| self.error(at, cause))?;
         let text = self.range(at);
         let text = text.start as u32..text.end as u32;
-        self.operands
-            .push(Operand { shares_name: self.operand_texts.last() == Some(&text), ..operand });
+        let shares_name = operand.shares_name || self.operand_texts.last() == Some(&text);
+        self.operands.push(Operand { shares_name, ..operand });
         self.operand_texts.push(text);
         if self.operands.len() > limits::INSTRUCTION_OPERANDS {
             return Err(self.error(

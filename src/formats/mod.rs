@@ -23,7 +23,7 @@ pub mod zebin;
 
 pub use format::Format;
 pub use intel::INTEL;
-pub use kernel_text::KERNEL_TEXT;
+pub use kernel_text::{KERNEL_TEXT, block_text, kernel_text, read_kernel_text};
 pub use listing::{ListedKernel, Listing};
 pub use mir::MIR;
 pub use registry::{FORMATS, format_of_path, format_of_text};

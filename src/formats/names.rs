@@ -8,7 +8,7 @@ use super::listing::Listing;
 use super::writer::NewName;
 use crate::analysis::Frame;
 use crate::effects::{Effect, LoweredBlock};
-use crate::ir::Moves;
+use crate::ir::{Blocks, Instructions, Moves};
 
 /// A register as an operand names it.
 pub struct Name {
@@ -37,17 +37,25 @@ impl Listing<'_> {
     ) -> Vec<Name> {
         let listed = &self.kernels[kernel];
         let tables = listed.machine.tables();
-        let name = |effect: &Effect| {
-            let operand = &self.text[listed.blocks[at].text_of(index, effect)?];
-            operand.split(|c: char| !c.is_alphanumeric() && c != '_').find_map(|word| {
+        let (block_text, operands) =
+            (&listed.blocks[at], || listed.kernel.block(at).operands(index));
+        let name = |effect: &Effect, position: u16| {
+            let text = block_text.text_of(index, &Effect { operand: position, ..*effect })?;
+            self.text[text].split(|c: char| !c.is_alphanumeric() && c != '_').find_map(|word| {
                 let register = tables.register(word).filter(|it| it.file == effect.place.file)?;
                 Some(Name { text: self.range(word), register, operand: effect.operand })
             })
         };
+        // Kernel text spells tied operands one by one.
+        let with_tied = |effect: &'_ Effect| {
+            let (effect, later) = (*effect, operands().skip(usize::from(effect.operand) + 1));
+            let tied = later.take_while(|it| it.shares_name).count() as u16;
+            (effect.operand..=effect.operand + tied).filter_map(move |it| name(&effect, it))
+        };
         let is_free =
             |it: &&Effect| tables.renames(it.place.file) && !it.is_fixed && !it.place.is_virtual;
         let mut names: Vec<Name> =
-            block.effects_at(index).iter().filter(is_free).filter_map(name).collect();
+            block.effects_at(index).iter().filter(is_free).flat_map(with_tied).collect();
         names.sort_by_key(|name| name.text.start);
         names.dedup_by_key(|name| name.text.start);
         names

@@ -6,14 +6,14 @@ use super::banks::meets_banks;
 use super::delays::{self, EffectEdges, PlainEdges};
 use super::edges::{Graph, SOFT};
 use super::node::{Node, NodeId, TimedNodes};
-use super::reason::{Dependence, Kind};
+use super::reason::DependenceKind;
+use super::stated::Stated;
 use super::tracker::{Cells, Tracker};
-use crate::effects::{Effect, Effects, Lowered, LoweredBlock, Role};
+use crate::effects::{Effect, Lowered, LoweredBlock, Role};
 use crate::error::Error;
 use crate::index::Id;
-use crate::ir::{Instruction, Instructions};
+use crate::ir::Instruction;
 use crate::limits;
-use crate::machine::Machine;
 use crate::scratch::{LARGEST_RESERVATION, Reserve};
 
 /// Room set aside for each instruction, so that most blocks of a size fit the same memory.
@@ -25,6 +25,7 @@ pub struct Builder {
     graph: Graph,
     tracker: Tracker,
     timed: TimedNodes,
+    stated: Stated,
     walk: Walk,
 }
 
@@ -53,7 +54,8 @@ impl Builder {
             let filler = Instruction::new(crate::machine::opcode(tables.fingerprint, filler), 1);
             graph.filler = Node::timed(tables, &filler, 1, 0);
         }
-        Self { graph, tracker, timed: TimedNodes::default(), walk: Walk::default() }
+        let (timed, stated, walk) = Default::default();
+        Self { graph, tracker, timed, stated, walk }
     }
 
     /// A builder whose graphs have every edge, each with its reason.
@@ -94,8 +96,12 @@ impl Builder {
         self.tracker.clear();
         self.tracker.make_room(room);
         self.walk = Walk::default();
+        let has_relations = self.stated.start(tables, block);
         for index in order {
             let fail = |cause| Error::at_instruction(index, cause);
+            if has_relations && block.instructions[index].role == Role::Code {
+                self.stated.enter(&mut self.graph, index);
+            }
             self.add(tables, block, index).map_err(fail)?;
             if index % LIMITS_EVERY == 0 {
                 self.check_size().map_err(fail)?;
@@ -112,7 +118,7 @@ impl Builder {
                 .iter_mut()
                 .for_each(|it| it.follows = block.follows(tables, it.instruction as usize));
         }
-        self.graph.narrowed = self.tracker.narrowed;
+        self.graph.narrowed = self.tracker.narrowed || self.stated.narrowed;
         Ok(&self.graph)
     }
 
@@ -210,7 +216,10 @@ impl Builder {
             (self.graph.nodes.next_id(), tables.files[usize::from(effect.place.file)].memory);
         let mut sink =
             EffectEdges { tables, graph: &mut self.graph, effect, family: opcode.family };
-        self.tracker.access(cells, effect, node, &mut sink);
+        match in_memory && self.stated.compares_memory {
+            true => self.stated.access(tables, effect, &mut sink),
+            false => self.tracker.access(cells, effect, node, &mut sink),
+        }
         self.check_size()?;
         Ok(match (effect.access, in_memory) {
             (Access::Write, false) => Node::HAS_RESULT,
@@ -263,7 +272,9 @@ impl Builder {
         if lowered.instruction.keeps_order
             && let Some(from) = walk.last_ordered.replace(self.graph.nodes.next_id())
         {
-            self.graph.link_because(from, self.graph.nodes[from].issue, || (Kind::Barrier, None));
+            self.graph.link_because(from, self.graph.nodes[from].issue, || {
+                (DependenceKind::Barrier, None)
+            });
         }
         let mut flags = if is_joined { Node::JOINED } else { 0 };
         if opcode.is(Trait::Message) && !self.graph.values.all.is_empty() {
@@ -329,21 +340,6 @@ impl Builder {
     }
 }
 
-fn barrier_kind(opcode: &Opcode) -> Kind {
-    if opcode.is(Trait::Branch) { Kind::Control } else { Kind::Barrier }
-}
-
-/// The edges of a block, between its instructions' indices.
-pub fn dependences<B: Instructions>(
-    machine: &Machine<B::Opcode>,
-    block: &B,
-) -> Result<Vec<Dependence<u32>>, Error> {
-    let tables = machine.tables();
-    let (mut effects, mut builder) = (Effects::default(), Builder::explaining(tables));
-    let graph = builder.build(tables, &effects.lower_block(tables, block)?)?;
-    let between_instructions = |&Dependence { from, to, kind, delay, place }| {
-        let [from, to] = [from, to].map(|node: NodeId| graph.nodes[node].instruction);
-        Dependence { from, to, kind, delay: i32::max(delay, 0), place }
-    };
-    Ok(graph.reasons().iter().map(between_instructions).collect())
+fn barrier_kind(opcode: &Opcode) -> DependenceKind {
+    if opcode.is(Trait::Branch) { DependenceKind::Control } else { DependenceKind::Barrier }
 }

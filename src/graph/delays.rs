@@ -4,7 +4,7 @@ use sched_desc::tables::{Access, Tables};
 
 use super::edges::{Graph, SOFT};
 use super::node::{Node, NodeId};
-use super::reason::Kind;
+use super::reason::DependenceKind;
 use super::tracker::Conflicts;
 use crate::effects::Effect;
 use crate::ir::{Pipe, Place};
@@ -63,7 +63,10 @@ impl EffectEdges<'_> {
         let file = &self.tables.files[usize::from(place.file)];
         self.graph.link_because(from, self.delay(&self.graph.nodes[from], earlier), || {
             let (start, end) = (place.start << file.granule_shift, place.end << file.granule_shift);
-            (Kind::between(earlier, *access, file.memory), Some(Place { start, end, ..*place }))
+            (
+                DependenceKind::between(earlier, *access, file.memory),
+                Some(Place { start, end, ..*place }),
+            )
         });
     }
 
@@ -83,7 +86,7 @@ impl EffectEdges<'_> {
         } else if file.memory {
             return node.issue;
         }
-        let own = is_flow
+        let own = (is_flow && !node.is(Node::STATED_LATENCY))
             .then(|| bypass(self.tables, node.family, self.family, place.file, source))
             .flatten();
         own.map_or(register_delay(node, earlier, access, self.graph.next_pipe), |latency| {

@@ -1,7 +1,7 @@
 //! The graph in flat arrays. Every edge runs forward in node order.
 
 use super::node::{Node, NodeId};
-use super::reason::{Dependence, Kind};
+use super::reason::{DependenceKind, Reason};
 use super::values::Values;
 use crate::index::{ById, Id};
 use crate::ir::{Pipe, Place};
@@ -41,7 +41,7 @@ pub struct Graph {
     /// Where the links to each node start, and then where the last end.
     link_starts: Vec<u32>,
     /// Parallel to the links, when asked for.
-    pub(super) reasons: Option<Vec<Dependence>>,
+    pub(super) reasons: Option<Vec<Reason>>,
     /// The flags of all nodes together.
     flags: u16,
     /// The adjacency rules that some node comes first in.
@@ -112,7 +112,7 @@ impl Graph {
     }
 
     /// Empty unless the builder was made to explain.
-    pub fn reasons(&self) -> &[Dependence] {
+    pub fn reasons(&self) -> &[Reason] {
         self.reasons.as_deref().unwrap_or_default()
     }
 
@@ -161,12 +161,12 @@ impl Graph {
         &mut self,
         from: NodeId,
         delay: i32,
-        why: impl FnOnce() -> (Kind, Option<Place>),
+        why: impl FnOnce() -> (DependenceKind, Option<Place>),
     ) {
         let to = self.nodes.next_id();
         if let (Some(at), Some(reasons)) = (self.link(from, |_| delay), &mut self.reasons) {
             let (kind, place) = why();
-            Dependence { from, to, kind, delay, place }.record(reasons, at);
+            Reason { from, to, kind, delay, place }.record(reasons, at);
         }
     }
 }

@@ -6,11 +6,12 @@ mod delays;
 mod edges;
 mod node;
 mod reason;
+mod stated;
 mod tracker;
 mod values;
 
-pub use build::{Builder, dependences};
+pub use build::Builder;
 pub use edges::{DOWN, Edge, Graph, Link, SOFT, UP};
 pub use node::{Node, NodeId};
-pub use reason::{Dependence, Kind};
+pub use reason::{DependenceKind, Reason};
 pub use values::{Value, ValueId};

@@ -5,7 +5,7 @@ use sched_desc::tables::{PipeKind, Tables, Trait, WidthOf};
 use super::banks::conflict_cycles;
 use crate::effects::{Effect, Lowered};
 use crate::ir::{Instruction, Pipe};
-use crate::machine::{AnyOpcode, Timing, timing};
+use crate::machine::{AnyOpcode, Timing, stated_latency, timing};
 
 crate::index::id!(
     /// A node's position in its graph, which is the order of the input.
@@ -55,6 +55,13 @@ impl Node {
     pub const NO_INTERLOCK: u16 = 1 << 5;
     pub const LOADS: u16 = 1 << 6;
     pub const HAS_RESULT: u16 = 1 << 7;
+    /// The caller has stated its latency, so no bypass applies.
+    pub const STATED_LATENCY: u16 = 1 << 8;
+
+    /// One that only lets time pass.
+    pub fn idle(cycles: i32) -> Self {
+        Self { issue: cycles, drain: cycles, ..Self::default() }
+    }
 
     /// Whether it has any of `flags`.
     #[inline(always)]
@@ -107,7 +114,8 @@ impl Node {
             opcode: instruction.opcode.index,
             family: opcode.family,
             flags: if opcode.is(Trait::Marker) { Self::MARKER } else { 0 }
-                | if family.interlocked { 0 } else { Self::NO_INTERLOCK },
+                | if family.interlocked { 0 } else { Self::NO_INTERLOCK }
+                | stated_latency(family, instruction).map_or(0, |_| Self::STATED_LATENCY),
             ..Self::default()
         }
     }
@@ -140,7 +148,8 @@ impl TimedNodes {
         let packed = u64::from(instruction.opcode.index)
             | u64::from(if by_dispatch { dispatch_width } else { instruction.width }) << 16
             | u64::from(instruction.element_bytes) << 32
-            | u64::from(instruction.repeats) << 40;
+            | u64::from(instruction.repeats) << 40
+            | u64::from(instruction.latency) << 48;
         let key = TimingKey { instruction: packed, written_files: *written_files };
         let hash = (packed ^ written_files << 44).wrapping_mul(GOLDEN) >> (u64::BITS - u8::BITS);
         let entry = &mut self.0[hash as usize];

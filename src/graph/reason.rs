@@ -7,21 +7,32 @@ use sched_desc::tables::Access;
 use super::node::NodeId;
 use crate::ir::Place;
 
+/// Why one instruction must follow another. A clobber counts as a write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+#[non_exhaustive]
+pub enum DependenceKind {
+    /// It reads a register that the other writes.
     ReadAfterWrite,
+    /// Both write a register.
     WriteAfterWrite,
+    /// It writes a register that the other reads.
     WriteAfterRead,
+    /// It may load what the other stores.
     MemoryReadAfterWrite,
+    /// Both may store to the same place.
     MemoryWriteAfterWrite,
+    /// It may store over what the other loads.
     MemoryWriteAfterRead,
+    /// One of them is a branch.
     Control,
+    /// One of them is a barrier.
     Barrier,
+    /// The caller has said so, with [`Relation::Before`](crate::Relation::Before).
+    Stated,
 }
 
-impl Kind {
-    /// A clobber counts as a write.
-    pub fn between(earlier: Access, later: Access, in_memory: bool) -> Self {
+impl DependenceKind {
+    pub(super) fn between(earlier: Access, later: Access, in_memory: bool) -> Self {
         match (earlier >= Access::Write, later >= Access::Write, in_memory) {
             (true, false, false) => Self::ReadAfterWrite,
             (true, true, false) => Self::WriteAfterWrite,
@@ -33,7 +44,7 @@ impl Kind {
     }
 }
 
-impl fmt::Display for Kind {
+impl fmt::Display for DependenceKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::ReadAfterWrite => "RAW",
@@ -44,22 +55,23 @@ impl fmt::Display for Kind {
             Self::MemoryWriteAfterRead => "memory WAR",
             Self::Control => "control",
             Self::Barrier => "barrier",
+            Self::Stated => "stated",
         })
     }
 }
 
 /// The strongest reason for an edge: the one with the longest delay.
 #[derive(Clone, Copy, Debug)]
-pub struct Dependence<End = NodeId> {
-    pub from: End,
-    pub to: End,
-    pub kind: Kind,
+pub struct Reason {
+    pub from: NodeId,
+    pub to: NodeId,
+    pub kind: DependenceKind,
     pub delay: i32,
     /// The later instruction's operand.
     pub place: Option<Place>,
 }
 
-impl Dependence {
+impl Reason {
     /// Becomes the reason for link `at`, unless that has a stronger one.
     #[cold]
     pub(super) fn record(self, reasons: &mut Vec<Self>, at: usize) {

@@ -1,6 +1,9 @@
 //! A basic block: the caller's own, or the provided one.
 
+use std::collections::BTreeSet;
+
 use super::instruction::{Instruction, Operand};
+use super::relation::Relation;
 use crate::machine::{AnyOpcode, MachineOpcode};
 
 const DEFAULT_DISPATCH_WIDTH: u16 = 16;
@@ -50,6 +53,16 @@ pub trait Instructions {
     fn dispatch_width(&self) -> u16 {
         DEFAULT_DISPATCH_WIDTH
     }
+
+    /// What the caller knows of pairs of its instructions, in any order. By default nothing.
+    fn stated_relations(&self) -> impl Iterator<Item = Relation> {
+        std::iter::empty()
+    }
+
+    /// How often it runs, if that is known. Otherwise it counts 8 times for each loop around it.
+    fn stated_weight(&self) -> Option<u32> {
+        None
+    }
 }
 
 /// A list of instructions. [`block!`](crate::block) writes one as text.
@@ -67,6 +80,8 @@ pub struct Block<O = AnyOpcode> {
     instructions: Vec<(Instruction<O>, usize)>,
     operands: Vec<Operand>,
     dispatch_width: u16,
+    relations: BTreeSet<Relation>,
+    weight: Option<u32>,
 }
 
 impl<O> Block<O> {
@@ -76,6 +91,8 @@ impl<O> Block<O> {
             instructions: Vec::new(),
             operands: Vec::new(),
             dispatch_width: DEFAULT_DISPATCH_WIDTH,
+            relations: BTreeSet::new(),
+            weight: None,
         }
     }
 
@@ -83,6 +100,18 @@ impl<O> Block<O> {
     #[must_use]
     pub fn with_dispatch_width(self, dispatch_width: u16) -> Self {
         Self { dispatch_width, ..self }
+    }
+
+    /// Says how often it runs. That decides where blocks trade against each other: over waits,
+    /// new registers and the register mode.
+    #[must_use]
+    pub fn with_weight(self, weight: u32) -> Self {
+        Self { weight: Some(weight), ..self }
+    }
+
+    /// States a fact about two of its instructions, which may be pushed later.
+    pub fn relate(&mut self, relation: Relation) {
+        self.relations.insert(relation);
     }
 
     /// Appends an instruction.
@@ -97,6 +126,10 @@ impl<O> Block<O> {
 
     pub(crate) fn instruction_mut(&mut self, index: usize) -> &mut Instruction<O> {
         &mut self.instructions[index].0
+    }
+
+    pub(crate) fn operands_mut(&mut self) -> &mut [Operand] {
+        &mut self.operands
     }
 }
 
@@ -127,5 +160,13 @@ impl<O: MachineOpcode> Instructions for Block<O> {
 
     fn dispatch_width(&self) -> u16 {
         self.dispatch_width
+    }
+
+    fn stated_relations(&self) -> impl Iterator<Item = Relation> {
+        self.relations.iter().copied()
+    }
+
+    fn stated_weight(&self) -> Option<u32> {
+        self.weight
     }
 }

@@ -16,6 +16,8 @@ pub struct Instruction<O> {
     pub(crate) opcode: O,
     pub(crate) width: u16,
     pub(crate) first_lane: u16,
+    /// In place of its family's. 0 if not stated.
+    pub(crate) latency: u16,
     pub(crate) element_bytes: u8,
     /// How often it repeats its operation, as a matrix instruction does. 0 if not stated.
     pub(crate) repeats: u8,
@@ -32,6 +34,7 @@ pub struct Instruction<O> {
     pub(crate) is_unmasked: bool,
     /// Its operands are all that it does to memory, whatever its opcode may do.
     pub(crate) lists_memory: bool,
+    pub(crate) is_debug: bool,
 }
 
 impl<O: Copy> Instruction<O> {
@@ -42,6 +45,7 @@ impl<O: Copy> Instruction<O> {
             opcode,
             width,
             first_lane: 0,
+            latency: 0,
             element_bytes: 4,
             repeats: 0,
             predicated,
@@ -53,6 +57,7 @@ impl<O: Copy> Instruction<O> {
             reserves_sources: false,
             is_unmasked: false,
             lists_memory: false,
+            is_debug: false,
         }
     }
 
@@ -103,6 +108,21 @@ impl<O: Copy> Instruction<O> {
     pub const fn with_element_bytes(self, element_bytes: u8) -> Self {
         Self { element_bytes, ..self }
     }
+
+    /// The cycles until its result may be read, in place of the description's, as for a load that
+    /// is known to miss the cache. 0 restores the description's. A result that the hardware does
+    /// not wait for keeps its own.
+    #[must_use]
+    pub const fn with_latency(self, latency: u16) -> Self {
+        Self { latency, ..self }
+    }
+
+    /// It only tells a debugger of its sources, and emits no code. It follows the writes of those,
+    /// and changes no order. Give it an opcode without hidden effects, such as a move.
+    #[must_use]
+    pub const fn debug(self) -> Self {
+        Self { is_debug: true, ..self }
+    }
 }
 
 impl<O: MachineOpcode> Instruction<O> {
@@ -112,6 +132,7 @@ impl<O: MachineOpcode> Instruction<O> {
             opcode: self.opcode.erase(),
             width: self.width,
             first_lane: self.first_lane,
+            latency: self.latency,
             element_bytes: self.element_bytes,
             repeats: self.repeats,
             predicated: self.predicated,
@@ -123,6 +144,7 @@ impl<O: MachineOpcode> Instruction<O> {
             reserves_sources: self.reserves_sources,
             is_unmasked: self.is_unmasked,
             lists_memory: self.lists_memory,
+            is_debug: self.is_debug,
         }
     }
 }
@@ -195,5 +217,10 @@ impl Operand {
     /// The bytes that it touches.
     pub const fn place(&self) -> Place {
         self.place
+    }
+
+    /// Whether it writes, may write or clobbers them.
+    pub const fn is_destination(&self) -> bool {
+        matches!(self.access, Access::Write | Access::Clobber)
     }
 }

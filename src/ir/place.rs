@@ -19,6 +19,10 @@ pub const CELL_SHIFT: u32 = CELL_BYTES.trailing_zeros();
 ///
 /// let low_halves = gen7::r(10).bytes(0..128).strided(8, 4);
 /// let predicate = Place::value(7, 2).in_file_of(gen7::f(0));
+///
+/// let file = gen7::MACHINE.files().nth(low_halves.file_index()).unwrap();
+/// assert_eq!((file.name(), low_halves.byte_range().start / file.register_bytes()), ("r", 10));
+/// assert_eq!((predicate.value_index(), low_halves.stride()), (Some(7), Some((8, 4))));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Place {
@@ -96,6 +100,26 @@ impl Place {
     /// The number of the virtual register, if it is one.
     pub const fn value_index(&self) -> Option<u32> {
         if self.is_virtual { Some(self.value) } else { None }
+    }
+
+    /// The size of the whole virtual register, if it is one.
+    pub const fn value_bytes(&self) -> Option<u16> {
+        if self.is_virtual { Some(self.value_bytes) } else { None }
+    }
+
+    /// The position of its file among [`Machine::files`](crate::Machine::files).
+    pub const fn file_index(&self) -> usize {
+        self.file as usize
+    }
+
+    /// From its first byte to past its last, counted from the start of its value or else its file.
+    pub const fn byte_range(&self) -> Range<u32> {
+        self.start..self.end
+    }
+
+    /// The step and the size, as for [`Self::strided`], if it has gaps.
+    pub const fn stride(&self) -> Option<(u16, u16)> {
+        if self.step == 0 { None } else { Some((self.step, self.size)) }
     }
 
     /// The whole virtual register that this is a part of.

@@ -91,6 +91,11 @@ impl WaitedStep {
         Self { step, wait, is_fixed: false }
     }
 
+    /// The lines of an order that has no waits.
+    pub(crate) fn plain(order: &[Step]) -> Vec<Self> {
+        order.iter().map(|&step| Self::new(Some(step), Wait::default())).collect()
+    }
+
     /// `None` for a line that only waits, as Intel's `sync.nop`, `sync.allrd` and `sync.allwr` do.
     pub fn step(&self) -> Option<Step> {
         self.step

@@ -72,7 +72,7 @@ impl Machine {
     ) -> Result<(Self, Vec<std::path::PathBuf>), crate::Error> {
         let compiled = source
             .and_then(|source| sched_desc::compile(&source, &library()))
-            .map_err(|errors| crate::Error::general(errors.to_string()))?;
+            .map_err(|errors| crate::Error::in_description(errors.to_string()))?;
         Ok((Self::of_tables(compiled.tables), compiled.paths))
     }
 }

@@ -8,6 +8,7 @@ use once_cell::sync::OnceCell;
 use rustc_hash::FxHashMap;
 use sched_desc::tables::Tables;
 
+use super::file::RegisterFile;
 use super::opcode::AnyOpcode;
 use crate::ir::{Pipe, Place};
 
@@ -73,10 +74,33 @@ impl<O> Machine<O> {
         Machine { description: self.description.clone(), opcode: PhantomData }
     }
 
+    /// All its opcodes, each with its name.
+    pub fn opcodes(&self) -> impl ExactSizeIterator<Item = (&str, AnyOpcode)> {
+        let Tables { fingerprint, opcodes, .. } = self.tables();
+        let opcode = |index: usize| AnyOpcode { fingerprint: *fingerprint, index: index as u16 };
+        opcodes.iter().enumerate().map(move |(index, it)| (it.name.as_ref(), opcode(index)))
+    }
+
+    /// The pipes of its scoreboard, each with its name. There are none if it has no scoreboard.
+    pub fn pipes(&self) -> impl Iterator<Item = (&str, Pipe)> {
+        let pipes = self.tables().scoreboard.iter().flat_map(|board| board.pipes.iter());
+        pipes.zip(0..).map(|(pipe, at)| (pipe.name.as_ref(), Pipe(at)))
+    }
+
     /// A pipe of its scoreboard, such as `float`.
     pub fn pipe(&self, name: &str) -> Option<Pipe> {
-        let pipes = self.tables().scoreboard.as_ref()?.pipes.iter();
-        (0..).zip(pipes).find(|(_, pipe)| pipe.name == name).map(|(at, _)| Pipe(at))
+        self.pipes().find(|it| it.0 == name).map(|it| it.1)
+    }
+
+    /// Its register files, the general one first, and then its memory spaces.
+    pub fn files(&self) -> impl ExactSizeIterator<Item = RegisterFile<'_>> {
+        let tables = self.tables();
+        let whole = |at: usize| Place::of_span(tables.whole(at as u8));
+        tables
+            .files
+            .iter()
+            .enumerate()
+            .map(move |(at, file)| RegisterFile { file, place: whole(at) })
     }
 
     /// A register such as `r10`, a whole register file such as `r`, or a memory space.

@@ -37,7 +37,13 @@ pub fn timing<O>(
             issue = variant.issue.as_ref().unwrap_or(issue);
         }
     }
-    Timing { latency: latency[column].into(), issue: issue[column].into() }
+    let latency = stated_latency(family, instruction).unwrap_or(latency[column]);
+    Timing { latency: latency.into(), issue: issue[column].into() }
+}
+
+/// Without an interlock, the latency decides what is legal, so it is the description's alone.
+pub fn stated_latency<O>(family: &Family, instruction: &Instruction<O>) -> Option<u16> {
+    (instruction.latency != 0 && family.interlocked).then_some(instruction.latency)
 }
 
 /// The latency that a bypass gives from one family to a source of another.

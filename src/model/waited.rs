@@ -75,11 +75,60 @@ impl Timings {
     }
 }
 
+/// When all that a line can wait for is done.
+#[derive(Default)]
+pub struct Dues {
+    /// For each in-order pipe, each of its instructions.
+    done: [Vec<i32>; MAX_PIPES],
+    /// By token.
+    results: [i32; MAX_TOKENS],
+    sources: [i32; MAX_TOKENS],
+}
+
+impl Dues {
+    fn clear(&mut self) {
+        self.done.iter_mut().for_each(Vec::clear);
+        (self.results, self.sources) = ([0; MAX_TOKENS], [0; MAX_TOKENS]);
+    }
+
+    /// The first cycle from `now` in which the line's wait is over.
+    #[inline(always)]
+    pub fn wait(
+        &self,
+        program: &Program<'_>,
+        block: usize,
+        line: &WaitedStep,
+        mut now: i32,
+    ) -> i32 {
+        let wait = &line.wait;
+        if wait.finished_tokens() | wait.sources != 0 {
+            now = bits(wait.finished_tokens()).map(|it| self.results[it]).fold(now, i32::max);
+            now = bits(wait.sources).map(|it| self.sources[it]).fold(now, i32::max);
+        }
+        let Some((pipes, distance)) = wait.distance else { return now };
+        let index = line.instruction().filter(|_| pipes == Pipes::Implied);
+        let implied = index.map_or(0, |index| program.given.marks(block, index).implied);
+        let awaited = |pipe: usize| {
+            self.done[pipe].get(self.done[pipe].len().checked_sub(distance.into())?).copied()
+        };
+        bits(wait.pipes(program.board, implied).into()).filter_map(awaited).fold(now, i32::max)
+    }
+
+    /// Notes when an instruction has read its sources, and when it has its result.
+    #[inline(always)]
+    pub fn issue(&mut self, line: &WaitedStep, pipe: Option<Pipe>, sources: i32, result: i32) {
+        if let Some(token) = line.wait.token.map(usize::from) {
+            (self.results[token], self.sources[token]) = (result, sources);
+        } else if let Some(Pipe(pipe)) = pipe {
+            self.done[usize::from(pipe)].push(result);
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct WaitedTimer {
     starts: Vec<i32>,
-    /// For each in-order pipe, when each of its instructions is done.
-    done: [Vec<i32>; MAX_PIPES],
+    dues: Dues,
 }
 
 impl WaitedTimer {
@@ -91,32 +140,12 @@ impl WaitedTimer {
         block: usize,
         lines: &[WaitedStep],
     ) -> i32 {
-        let instructions = program.effects.block(block).instructions;
-        refill(&mut self.starts, instructions.len(), 0);
-        self.done.iter_mut().for_each(Vec::clear);
-        let (mut results, mut sources) = ([0; MAX_TOKENS], [0; MAX_TOKENS]);
+        refill(&mut self.starts, program.effects.block(block).instructions.len(), 0);
+        self.dues.clear();
         let (mut now, mut end) = (0, 0);
         for line in lines {
-            let (wait, index) = (&line.wait, line.instruction());
-            if wait.finished_tokens() | wait.sources != 0 {
-                now = bits(wait.finished_tokens()).map(|token| results[token]).fold(now, i32::max);
-                now = bits(wait.sources).map(|token| sources[token]).fold(now, i32::max);
-            }
-            if let Some((pipes, distance)) = wait.distance {
-                let implied = index
-                    .filter(|_| pipes == Pipes::Implied)
-                    .map_or(0, |index| program.given.marks(block, index).implied);
-                for done in
-                    bits(wait.pipes(program.board, implied).into()).map(|pipe| &self.done[pipe])
-                {
-                    now = done
-                        .len()
-                        .checked_sub(distance.into())
-                        .and_then(|at| done.get(at))
-                        .map_or(now, |&done| done.max(now));
-                }
-            }
-            let Some(index) = index else {
+            now = self.dues.wait(program, block, line, now);
+            let Some(index) = line.instruction() else {
                 now += if line.step.is_some() { timings.filler } else { WAIT_CYCLES };
                 continue;
             };
@@ -124,11 +153,7 @@ impl WaitedTimer {
             let start = now.max(timings.ready(times, &self.starts));
             (self.starts[index], now, end) =
                 (start, start + times.issue, end.max(start + times.drain));
-            if let Some(token) = wait.token.map(usize::from) {
-                (results[token], sources[token]) = (start + times.latency, now);
-            } else if let Some(Pipe(pipe)) = times.pipe {
-                self.done[usize::from(pipe)].push(start + times.latency);
-            }
+            self.dues.issue(line, times.pipe, now, start + times.latency);
         }
         end.max(now)
     }

@@ -6,7 +6,7 @@ use sched_desc::tables::{Tables, Trait};
 use crate::analysis::{ValueCopy, ValueLiveness, copy_at, interferences};
 use crate::effects::Effects;
 use crate::error::Error;
-use crate::ir::Blocks;
+use crate::ir::BlockViews;
 
 pub struct Coalescing {
     /// Each value that is gone, and the one that takes its place.
@@ -26,7 +26,7 @@ struct Candidate {
 /// an instruction of a block is a copy.
 pub fn coalesce(
     tables: &Tables,
-    kernel: &impl Blocks,
+    kernel: &impl BlockViews,
     effects: &Effects,
     may_copy: impl Fn(usize, usize) -> bool,
 ) -> Result<Coalescing, Error> {
@@ -50,19 +50,8 @@ pub fn coalesce(
         || copies.iter().flat_map(|&Candidate { copy: ValueCopy { to, from }, .. }| [to, from]);
     let families: FxHashMap<u32, u32> =
         values().map(|value| (value, related.find(value))).collect();
-    // And only in the blocks that write one of them.
-    let mut written = FxHashSet::default();
-    for (at, block) in effects.blocks().enumerate() {
-        let results = block
-            .code()
-            .flat_map(|(_, lowered)| block.value_effects(lowered))
-            .filter(|it| it.writes());
-        written.extend(results.filter_map(|it| Some((*families.get(&it.place.value)?, at))));
-    }
     let mut liveness = ValueLiveness::default();
-    liveness.solve_keeping(tables, kernel, effects, |value, block| {
-        families.get(&value).is_some_and(|&family| written.contains(&(family, block)))
-    })?;
+    liveness.solve(tables, kernel, effects)?;
     let mut rivals: FxHashMap<u32, Vec<u32>> = FxHashMap::default();
     for (one, other) in
         interferences(tables, effects, &liveness, |value| families.get(&value).copied(), may_copy)?

@@ -5,7 +5,7 @@ use super::labels::{block_title, tidy};
 use crate::effects::Effects;
 use crate::error::Error;
 use crate::formats::Listing;
-use crate::graph::{Builder, Graph, Kind, NodeId};
+use crate::graph::{Builder, DependenceKind, Graph, NodeId};
 use crate::index::Id;
 
 /// Blocks count through the file.
@@ -34,12 +34,12 @@ pub fn graph(
     Ok(())
 }
 
-fn colour(kind: Kind) -> &'static str {
+fn colour(kind: DependenceKind) -> &'static str {
     match kind {
-        Kind::ReadAfterWrite | Kind::MemoryReadAfterWrite => "black",
-        Kind::WriteAfterRead | Kind::MemoryWriteAfterRead => "red3",
-        Kind::WriteAfterWrite | Kind::MemoryWriteAfterWrite => "darkorange3",
-        Kind::Control | Kind::Barrier => "gray40",
+        DependenceKind::ReadAfterWrite | DependenceKind::MemoryReadAfterWrite => "black",
+        DependenceKind::WriteAfterRead | DependenceKind::MemoryWriteAfterRead => "red3",
+        DependenceKind::WriteAfterWrite | DependenceKind::MemoryWriteAfterWrite => "darkorange3",
+        DependenceKind::Control | DependenceKind::Barrier | DependenceKind::Stated => "gray40",
     }
 }
 
@@ -48,8 +48,8 @@ fn vertices(listing: &Listing<'_>, kernel: usize, block: usize, graph: &Graph) -
     let vertex = |name: String, code: &str| Vertex { name, text: tidy(code), arrows: Vec::new() };
     let control = |to: String, delay: i32| Arrow {
         to,
-        label: format!("{}, {delay}", Kind::Control),
-        colour: colour(Kind::Control),
+        label: format!("{}, {delay}", DependenceKind::Control),
+        colour: colour(DependenceKind::Control),
     };
     let mut all = vec![vertex("entry".into(), "")];
     for (at, node) in graph.nodes.entries() {

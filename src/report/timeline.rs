@@ -5,7 +5,7 @@ use crate::analysis::ValueLiveness;
 use crate::effects::{Effects, LoweredBlock, Role};
 use crate::error::Error;
 use crate::formats::Listing;
-use crate::graph::{Builder, Dependence, Edge, Graph, NodeId};
+use crate::graph::{Builder, Edge, Graph, NodeId, Reason};
 use crate::index::ById;
 use crate::ir::Step;
 use crate::model::bounds::Bounds;
@@ -147,7 +147,7 @@ fn replay(
         let at = instruction.and_then(|index| nodes[index]);
         let node = at.map_or(&graph.filler, |at| &graph.nodes[at]);
         let incoming = &reasons[reasons.partition_point(|edge| Some(edge.to) < at)..];
-        let arrival = |edge: &&Dependence| starts[edge.from] + edge.delay;
+        let arrival = |edge: &&Reason| starts[edge.from] + edge.delay;
         let last = incoming.iter().take_while(|edge| Some(edge.to) == at).max_by_key(arrival);
         let (free, ready) = (clock.now, last.as_ref().map_or(0, arrival));
         let start = match at.filter(|_| tables.has_counters) {

@@ -1,6 +1,6 @@
 //! What the caller gets back.
 
-use crate::analysis::weight;
+use crate::analysis::weighted;
 use crate::ir::{Instructions, Moves, Operand, Step, WaitedStep};
 use crate::model::{Levels, Pressure};
 
@@ -95,13 +95,16 @@ pub struct KernelSchedule {
 }
 
 impl KernelSchedule {
-    /// Whether it is faster with each block weighted by its loop depth, and no slower without.
-    pub(crate) fn is_faster(&self, depths: &[u32]) -> bool {
-        let gain = |it: &Schedule| i128::from(it.cycles_before) - i128::from(it.cycles_after);
-        let gains = self.blocks.iter().map(gain);
-        let weighted =
-            gains.clone().zip(depths).map(|(gain, &depth)| gain * i128::from(weight(depth)));
-        weighted.sum::<i128>() > 0 && gains.sum::<i128>() >= 0
+    /// Whether it is faster with its blocks weighted, and no slower without.
+    pub(crate) fn is_faster(&self, weights: &[u64]) -> bool {
+        let cycles = |of: fn(&Schedule) -> u64| self.blocks.iter().map(of);
+        let [before, after] = [Schedule::cycles_before, Schedule::cycles_after].map(cycles);
+        weighted(after.clone(), weights) < weighted(before.clone(), weights)
+            && after.sum::<u64>() <= before.sum()
+    }
+
+    pub(super) fn weighted_cycles(&self, weights: &[u64]) -> u128 {
+        weighted(self.blocks.iter().map(Schedule::cycles_after), weights)
     }
 
     /// In the order of the kernel's blocks.

@@ -6,7 +6,7 @@ use super::result::{KernelSchedule, KernelWaits, Renamed, Schedule};
 use crate::analysis::{Boundary, Control, Frame, Program, StatedBoundary, ValueLiveness};
 use crate::effects::Effects;
 use crate::error::Error;
-use crate::ir::{Blocks, Exit, Given, Instructions, Place};
+use crate::ir::{BlockViews, Exit, Given, Instructions, Place};
 use crate::machine::{AnyOpcode, Machine, MachineOpcode};
 use crate::model::GENERAL;
 use crate::model::waited::Timings;
@@ -125,7 +125,7 @@ impl<O: MachineOpcode> Scheduler<O> {
         options: &Options,
     ) -> Result<KernelSchedule, Error>
     where
-        K: Blocks<Block: Instructions<Opcode = O>>,
+        K: BlockViews<Opcode = O>,
     {
         let Self { machine, effects, liveness, driver, .. } = self;
         let tables = machine.tables();
@@ -173,7 +173,7 @@ impl<O: MachineOpcode> Scheduler<O> {
         options: &Options,
     ) -> Result<KernelWaits, Error>
     where
-        K: Blocks<Block: Instructions<Opcode = O>>,
+        K: BlockViews<Opcode = O>,
     {
         self.schedule_assembly(kernel, (&Given::default(), &[]), options)
     }
@@ -185,7 +185,7 @@ impl<O: MachineOpcode> Scheduler<O> {
         options: &Options,
     ) -> Result<KernelWaits, Error>
     where
-        K: Blocks<Block: Instructions<Opcode = O>>,
+        K: BlockViews<Opcode = O>,
     {
         let Self { machine, effects, driver, timings, .. } = self;
         let tables = machine.tables();
@@ -227,7 +227,7 @@ impl<O: MachineOpcode> Scheduler<O> {
     /// ```
     pub fn schedule_renamed<K>(&mut self, kernel: &K, options: &Options) -> Result<Renamed, Error>
     where
-        K: Blocks<Block: Instructions<Opcode = O>>,
+        K: BlockViews<Opcode = O>,
     {
         let given = self.machine.tables().scoreboard.as_ref().map(|_| Given::default());
         let frame = Frame { registers: options.registers[GENERAL], ..Frame::default() };
@@ -243,7 +243,7 @@ impl<O: MachineOpcode> Scheduler<O> {
         options: &Options,
     ) -> Result<Renamed, Error>
     where
-        K: Blocks<Block: Instructions<Opcode = O>>,
+        K: BlockViews<Opcode = O>,
     {
         let Self { machine, effects, driver, .. } = self;
         let tables = machine.tables();

@@ -174,3 +174,27 @@ fn coalescing_takes_many_values_across_many_blocks() {
     );
     assert!(!Folder::with(&[("k.sched", &text)]).ok("coalesce k.sched").contains("mov"));
 }
+
+/// Value `n` is written in block `n`, and all are read at the end.
+#[test]
+fn thousands_of_values_pass_through_overlapping_loops() {
+    let count = 3000;
+    let block = |at: usize| {
+        let back = if at % 2 == 1 { format!(" b{}", at.saturating_sub(3)) } else { String::new() };
+        format!("value %v{at} 32\nblock b{at} -> b{}{back}\n%v{at} = add(8) r1\n", at + 1)
+    };
+    let reads: String = (0..count).map(|at| format!("store.slm(8) %v{at}\n")).collect();
+    let blocks: String = (0..count).map(block).collect();
+    let machine = crate::support::machine("gen9");
+    let text = format!("kernel k simd 8\n{blocks}block b{count}\n{reads}");
+    let kernel = gensched::read_kernel_text(&machine, &text).unwrap();
+    let liveness = Liveness::new(&machine, &kernel).unwrap();
+    for at in [0, 1, 255, 256, 2047, 2999] {
+        assert_eq!(
+            liveness.live_out(at),
+            Vec::from_iter((0..=at as u32).map(|it| Place::value(it, 32)))
+        );
+        assert_eq!(liveness.pressure(at).unwrap()[0].registers() as usize, at + 1);
+    }
+    assert!(liveness.interfere(Place::value(3, 32), Place::value(2900, 32)).unwrap());
+}

@@ -1,6 +1,7 @@
 //! The exact search against brute force, and what the efforts promise.
 
-use gensched::__private::{Pruning, dependences, without};
+use gensched::__private::{Pruning, without};
+use gensched::dependences;
 use gensched::{Block, Effort, Goal, Instructions, Machine, Options, Scheduler, Strategy};
 use proptest::prelude::{Strategy as _, prop, prop_assert, prop_assert_eq, proptest};
 use proptest::strategy::ValueTree;
@@ -28,11 +29,8 @@ fn every_pruning(options: Options) -> Vec<Options> {
 
 /// The peak and the cycles of every legal order.
 fn brute_force(machine: &Machine, whole: &Block) -> Vec<(u32, u64)> {
-    let edges: Vec<_> = dependences(machine, whole)
-        .unwrap()
-        .iter()
-        .map(|it| (it.from as usize, it.to as usize))
-        .collect();
+    let edges: Vec<_> =
+        dependences(machine, whole).unwrap().iter().map(|it| (it.from, it.to)).collect();
     let (mut scheduler, options) = (Scheduler::new(machine), Options::new().effort(Effort::Fast));
     let cost = |order: Vec<usize>| {
         let mut reordered = Block::new();

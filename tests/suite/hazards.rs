@@ -5,7 +5,8 @@
 //! never between the two; `A then B` are adjacent; `edge A B KIND DELAY` and `edges N` are in the
 //! graph. Legal orders are found twice: by the checker, and from the graph.
 
-use gensched::__private::{dependences, format_of_path};
+use gensched::__private::format_of_path;
+use gensched::dependences;
 use gensched::{Blocks, Instructions, Options, check};
 
 use crate::support::{files_in, machine, orders, repository, schedule, steps};
@@ -38,8 +39,7 @@ fn run_cases(machine_name: &str) {
         let block = kernel.block(kernel.block_count() - 1);
         let count = block.instruction_count();
         let edges = dependences(&machine, block).unwrap();
-        let pairs: Vec<_> =
-            edges.iter().map(|edge| (edge.from as usize, edge.to as usize)).collect();
+        let pairs: Vec<_> = edges.iter().map(|edge| (edge.from, edge.to)).collect();
         let is_legal = |order: &Vec<usize>| check(&machine, block, &steps(order.clone())).is_ok();
         let by_checker: Vec<_> = orders(count, &[]).into_iter().filter(is_legal).collect();
         assert!(by_checker.contains(&(0..count).collect()), "{name}: the input is refused");

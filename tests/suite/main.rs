@@ -12,6 +12,7 @@ mod flow;
 mod footprints;
 mod hazards;
 mod intel;
+mod knowledge;
 mod lanes;
 mod library;
 mod mir;

@@ -1,6 +1,6 @@
 //! What must hold of every allocated block.
 
-use gensched::__private::dependences;
+use gensched::dependences;
 use gensched::{Options, Scheduler, Step, Strategy, check};
 use proptest::prelude::{any, prop, prop_assert, prop_assert_eq, proptest};
 
@@ -52,7 +52,7 @@ proptest! {
     fn the_graph_has_no_edge_without_a_conflict(lines in lines(30)) {
         let machine = machine("gen7");
         for edge in dependences(&machine, &block(&machine, &text(&lines))).unwrap() {
-            prop_assert!(lines[edge.from as usize].conflicts_with(&lines[edge.to as usize]));
+            prop_assert!(lines[edge.from].conflicts_with(&lines[edge.to]));
         }
     }
 

@@ -186,7 +186,7 @@ fn loads_overlap_only_where_a_register_is_free() {
 fn an_unmasked_read_or_a_fixed_operand_keeps_its_register() {
     let unmasked = block! { gen9 simd 8;
         r3 = load.global(8) r1;
-        r4 = add(8) r4, r3 @lanes=all;
+        r4 = add(8) r4, r3 @unmasked;
         r3 = load.global(8) r2;
     };
     let (mut fixed, load) = (Block::new(), Instruction::new(gen9::Opcode::LoadGlobal, 8));

@@ -1,6 +1,6 @@
 //! The timing and ordering features of descriptions, on small machines.
 
-use gensched::__private::dependences;
+use gensched::dependences;
 use gensched::{Block, Instruction, Operand, Options, Place, check};
 
 use crate::support::{block, lines, machine, schedule, steps};

@@ -10,7 +10,7 @@ use crate::check::order::{check_lowered, check_spacing};
 use crate::check::waits::check_plain_lines;
 use crate::effects::{Effects, LoweredBlock, Role};
 use crate::error::Error;
-use crate::ir::{Blocks, Instructions, Moves, Step};
+use crate::ir::{BlockViews, Moves, Step};
 use crate::limits;
 use crate::machine::Machine;
 use crate::schedule::Renamed;
@@ -32,14 +32,14 @@ pub struct Versions<'a> {
 ///
 /// It proves that every byte that is read, or is needed after its block, holds the same value as
 /// before, in the lanes that wait as in those that run. It shares no logic with the renamer.
-pub fn check_renamed<K: Blocks>(
-    machine: &Machine<<K::Block as Instructions>::Opcode>,
+pub fn check_renamed<K: BlockViews>(
+    machine: &Machine<K::Opcode>,
     kernel: &K,
     renamed: &Renamed,
 ) -> Result<(), Error> {
     let (tables, schedule) = (machine.tables(), renamed.schedule());
-    if renamed.moves.len() != kernel.block_count() {
-        return Err(Error::general("these registers are for another kernel"));
+    if renamed.moves.len() != kernel.view_count() {
+        return Err(Error::general("these registers are for another kernel").into_illegal());
     }
     let original = &Effects::of_kernel(tables, kernel)?;
     let frame = Frame { registers: Some(schedule.registers()), ..Frame::default() };
@@ -51,7 +51,8 @@ pub fn check_renamed<K: Blocks>(
         orders: &schedule.blocks().iter().map(|block| block.order()).collect::<Vec<_>>(),
         is_followed: &|_| true,
         spelling: &|_, index| index as u64,
-    })?;
+    })
+    .map_err(Error::into_illegal)?;
     match tables.scoreboard {
         Some(_) => check_plain_lines(
             tables,

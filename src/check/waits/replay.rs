@@ -5,10 +5,10 @@ use sched_desc::tables::PipeKind;
 use super::conflicts::{Progress, Sight, Subject, hazard};
 use super::flights::{Course, Flights, Moment, Point};
 use crate::analysis::Program;
-use crate::effects::Effects;
+use crate::effects::{Effects, LoweredBlock};
 use crate::error::Error;
 use crate::index::bits;
-use crate::ir::{Blocks, Demand, Given, Instructions, Place, Site, Wait, WaitedStep};
+use crate::ir::{BlockViews, Demand, Given, Place, Site, Wait, WaitedStep};
 use crate::machine::Machine;
 use crate::schedule::KernelWaits;
 
@@ -37,16 +37,16 @@ impl Missing {
 
 /// Confirms that `waits` has all that `kernel` needs, on every path, and that each block's order
 /// is legal. It shares no logic with what wrote them.
-pub fn check_waits<K: Blocks>(
-    machine: &Machine<<K::Block as Instructions>::Opcode>,
+pub fn check_waits<K: BlockViews>(
+    machine: &Machine<K::Opcode>,
     kernel: &K,
     waits: &KernelWaits,
 ) -> Result<(), Error> {
-    if waits.blocks.len() != kernel.block_count() {
-        return Err(Error::general("these waits are for another kernel"));
+    if waits.blocks.len() != kernel.view_count() {
+        return Err(Error::general("these waits are for another kernel").into_illegal());
     }
     for (at, block) in waits.schedule.blocks().iter().enumerate() {
-        crate::check::check(machine, kernel.block(at), block.order())
+        crate::check::check(machine, &kernel.view(at), block.order())
             .map_err(|error| error.in_block(at))?;
     }
     let tables = machine.tables();
@@ -56,7 +56,7 @@ pub fn check_waits<K: Blocks>(
 /// For a kernel that did not come from assembly.
 pub fn check_plain_lines(
     tables: &sched_desc::tables::Tables,
-    kernel: &impl Blocks,
+    kernel: &impl BlockViews,
     effects: &Effects,
     lines: &[Vec<WaitedStep>],
 ) -> Result<(), Error> {
@@ -67,7 +67,8 @@ pub fn check_plain_lines(
                 format!(" instruction {} of block {}", it.index, it.block)
             });
             Err(Error::at_instruction(at.index as usize, format!("it {cause}{other}"))
-                .in_block(at.block as usize))
+                .in_block(at.block as usize)
+                .into_illegal())
         })
 }
 
@@ -77,6 +78,19 @@ pub fn check_lines(
     lines: &[Vec<WaitedStep>],
     rigour: Rigour,
 ) -> Result<Option<Missing>, Error> {
+    // A dummy emits no code, so a wait on it would not count.
+    let emitted = |(block, lines): (LoweredBlock<'_>, &Vec<WaitedStep>)| {
+        lines
+            .iter()
+            .copied()
+            .filter(|it| !it.step.is_some_and(|step| block.is_dummy(step)))
+            .collect()
+    };
+    let emitted: Option<Vec<Vec<WaitedStep>>> = program
+        .effects
+        .has_dummies()
+        .then(|| program.effects.blocks().zip(lines).map(emitted).collect());
+    let lines = emitted.as_deref().unwrap_or(lines);
     let mut replay = Replay {
         program,
         lines,

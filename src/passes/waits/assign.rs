@@ -57,7 +57,7 @@ struct Walk<'a> {
 }
 
 /// The lines of each block.
-pub fn write_waits(
+pub fn assign_waits(
     program: &Program<'_>,
     timings: &Timings,
     plan: &Plan<'_>,

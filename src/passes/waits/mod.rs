@@ -5,8 +5,10 @@
 //! that in the fewest cycles.
 
 mod assign;
+mod dummies;
 mod encode;
 mod operations;
 mod tokens;
 
-pub use assign::{Plan, write_waits};
+pub use assign::Plan;
+pub use dummies::write_waits;

@@ -4,7 +4,7 @@ use sched_desc::tables::{Mode, Tables};
 
 use super::block::{Driver, Request};
 use super::budget::{Allowance, cycles_of_spills};
-use crate::analysis::ValueLiveness;
+use crate::analysis::{ValueLiveness, loop_depths, weights};
 use crate::effects::Effects;
 use crate::error::Error;
 use crate::model::waited::Timings;
@@ -13,7 +13,7 @@ use crate::schedule::options::{Effort, Goal, Options};
 use crate::schedule::result::{KernelSchedule, Schedule};
 
 /// A mode with fewer threads must save one part in this many of the cycles, as the model is rough.
-const CLEAR_GAIN: u64 = 4;
+const CLEAR_GAIN: u128 = 4;
 
 /// `liveness` is needed if the kernel has values. Without it each block is scheduled once, and
 /// `timings` may keep what its graph says.
@@ -33,6 +33,10 @@ pub fn schedule_kernel(
     let (mut threads, mut was_limited) =
         (modes.first().map_or(1, |it| it.threads), best.was_limited());
     let smallest = best.limits;
+    let weights = || match liveness {
+        Some(liveness) => weights(&loop_depths(&liveness.flow), effects),
+        None => Vec::new(),
+    };
     for (at, mode) in modes.iter().enumerate().skip(1) {
         let limits = Allowance::new(tables, options, Some(mode)).capacity;
         let mut peak = best.peak_after().levels;
@@ -46,7 +50,9 @@ pub fn schedule_kernel(
         } else if was_limited && options.effective_goal() == Goal::Latency {
             let larger = kernel.schedule_in(Some(mode), at + 1 < modes.len())?;
             was_limited = larger.was_limited();
-            if relieves_spill || is_clear_gain(&best, threads, &larger, mode.threads) {
+            if relieves_spill
+                || is_clear_gain([(&best, threads), (&larger, mode.threads)], &weights())
+            {
                 (best, threads) = (larger, mode.threads);
             }
         } else if relieves_spill {
@@ -67,16 +73,10 @@ fn registers_in(tables: &Tables, options: &Options, mode: Option<&Mode>) -> u32 
 }
 
 /// Fewer threads hide less of each other's stalls, so each must make up for those lost.
-fn is_clear_gain(
-    smaller: &KernelSchedule,
-    threads: u32,
-    larger: &KernelSchedule,
-    fewer_threads: u32,
-) -> bool {
-    let [before, after] =
-        [smaller, larger].map(|it| it.blocks.iter().map(Schedule::cycles_after).sum::<u64>());
-    after * u64::from(threads) < before * u64::from(fewer_threads)
-        && after * CLEAR_GAIN <= before * (CLEAR_GAIN - 1)
+fn is_clear_gain(smaller_and_larger: [(&KernelSchedule, u32); 2], weights: &[u64]) -> bool {
+    let [(before, threads), (after, fewer_threads)] =
+        smaller_and_larger.map(|(it, threads)| (it.weighted_cycles(weights), u128::from(threads)));
+    after * threads < before * fewer_threads && after * CLEAR_GAIN <= before * (CLEAR_GAIN - 1)
 }
 
 struct Kernel<'a> {

@@ -12,7 +12,7 @@ use super::budget::Allowance;
 use super::kernel::schedule_kernel;
 use super::stretch::{Proposal, Proposer};
 use super::waits::{add_new_waits, add_waits};
-use crate::analysis::{Boundary, Control, Program, RegisterLiveness, loop_depths, weight};
+use crate::analysis::{Boundary, Control, Program, RegisterLiveness, loop_depths, weights};
 use crate::effects::Effects;
 use crate::error::Error;
 use crate::ir::Moves;
@@ -43,15 +43,9 @@ pub fn schedule_renamed(driver: &mut Driver, kernel: &Renaming<'_>) -> Result<Re
         Some(program) => add_waits(program, &timings, schedule, options),
         None => KernelWaits::without_lines(schedule),
     };
-    let (depths, mut proposals) = (loop_depths(&control.flow), propose(driver, kernel)?);
-    let cost = |it: &KernelWaits| -> u64 {
-        it.schedule
-            .blocks
-            .iter()
-            .zip(depths.iter())
-            .map(|(block, &depth)| block.cycles_after * weight(depth))
-            .sum()
-    };
+    let weights = weights(&loop_depths(&control.flow), effects);
+    let cost = |it: &KernelWaits| it.schedule.weighted_cycles(&weights);
+    let mut proposals = propose(driver, kernel)?;
     let mut best =
         Renamed { moves: vec![Moves::default(); proposals.len()], finished: plain.clone() };
     for _ in 0..2 {

@@ -5,7 +5,7 @@
 //!    the loop, the kernel is written again: with that block's old order, and that wait before the loop.
 //! 3. The fastest of these and the input is the result, with blocks weighted by their loops.
 
-use crate::analysis::{Program, loop_depths, weight};
+use crate::analysis::{Program, loop_depths, weighted, weights};
 use crate::ir::{Step, WaitedStep};
 use crate::model::waited::{Timings, WaitedTimer};
 use crate::passes::{Plan, write_waits};
@@ -13,7 +13,7 @@ use crate::schedule::options::{Effort, Options};
 use crate::schedule::result::{KernelSchedule, KernelWaits};
 
 /// A second try that could save less than one part in this many is not worth its time.
-const SMALL_GAIN: u64 = 200;
+const SMALL_GAIN: u128 = 200;
 
 struct Candidate {
     blocks: Vec<Vec<WaitedStep>>,
@@ -23,7 +23,8 @@ struct Candidate {
 struct Finisher<'a> {
     program: &'a Program<'a>,
     timings: &'a Timings,
-    depths: &'a [u32],
+    depths: Vec<u32>,
+    weights: Vec<u64>,
     timer: WaitedTimer,
 }
 
@@ -33,9 +34,7 @@ pub fn add_waits(
     mut schedule: KernelSchedule,
     options: &Options,
 ) -> KernelWaits {
-    let (depths, given) = (loop_depths(&program.flow), program.given);
-    let mut finisher =
-        Finisher { program, timings, depths: &depths, timer: WaitedTimer::default() };
+    let (mut finisher, given) = (Finisher::new(program, timings), program.given);
     let longest = program.effects.blocks().map(|block| block.instructions.len()).max().unwrap_or(0);
     let unchanged: Vec<Step> = (0..longest).map(Step::Instruction).collect();
     let old_orders: Vec<&[Step]> =
@@ -55,7 +54,7 @@ pub fn add_waits(
         .filter(|&at| best.cycles[at] > input.cycles[at] && may_go_back(at))
         .collect();
     for &block in &slower {
-        hope += finisher.weight(block) * (best.cycles[block] - input.cycles[block]) as u64;
+        hope += finisher.weight(block) * (best.cycles[block] - input.cycles[block]) as u128;
         orders[block] = old_orders[block];
     }
     let best = finisher.try_again(best, &orders, &early_waits, hope, options.effort);
@@ -86,9 +85,7 @@ pub fn add_new_waits(
     schedule: KernelSchedule,
     options: &Options,
 ) -> KernelWaits {
-    let depths = loop_depths(&program.flow);
-    let mut finisher =
-        Finisher { program, timings, depths: &depths, timer: WaitedTimer::default() };
+    let mut finisher = Finisher::new(program, timings);
     let orders: Vec<&[Step]> = schedule.blocks.iter().map(|block| block.order()).collect();
     let first = finisher.write(&orders, &[]);
     let (early_waits, hope) = finisher.waits_to_take_out_of_loops(&first);
@@ -111,12 +108,18 @@ fn total(candidate: &Candidate) -> i64 {
     candidate.cycles.iter().map(|&cycles| i64::from(cycles)).sum()
 }
 
-impl Finisher<'_> {
+impl<'a> Finisher<'a> {
+    fn new(program: &'a Program<'a>, timings: &'a Timings) -> Self {
+        let depths = loop_depths(&program.flow).to_vec();
+        let weights = weights(&depths, program.effects);
+        Self { program, timings, depths, weights, timer: WaitedTimer::default() }
+    }
+
     fn write(&mut self, orders: &[&[Step]], early_waits: &[(u32, u32)]) -> Candidate {
         let blocks = write_waits(
             self.program,
             self.timings,
-            &Plan { orders, loop_depths: self.depths, early_waits },
+            &Plan { orders, loop_depths: &self.depths, early_waits },
         );
         Candidate { cycles: self.time(&blocks), blocks }
     }
@@ -127,7 +130,7 @@ impl Finisher<'_> {
         first: Candidate,
         orders: &[&[Step]],
         early_waits: &[(u32, u32)],
-        hope: u64,
+        hope: u128,
         effort: Effort,
     ) -> Candidate {
         let is_worth_it = match effort {
@@ -147,22 +150,17 @@ impl Finisher<'_> {
             .collect()
     }
 
-    fn weight(&self, block: usize) -> u64 {
-        weight(self.depths[block])
+    fn weight(&self, block: usize) -> u128 {
+        self.weights[block].into()
     }
 
-    fn cost(&self, candidate: &Candidate) -> u64 {
-        candidate
-            .cycles
-            .iter()
-            .enumerate()
-            .map(|(at, &cycles)| self.weight(at) * cycles as u64)
-            .sum()
+    fn cost(&self, candidate: &Candidate) -> u128 {
+        weighted(candidate.cycles.iter().map(|&cycles| cycles as u64), &self.weights)
     }
 
     /// For the block before each outermost loop, the tokens that the loop spends a line on and never
     /// takes itself. With the weight of those lines.
-    fn waits_to_take_out_of_loops(&self, candidate: &Candidate) -> (Vec<(u32, u32)>, u64) {
+    fn waits_to_take_out_of_loops(&self, candidate: &Candidate) -> (Vec<(u32, u32)>, u128) {
         let (mut waits, mut weight) = (vec![(0, 0); self.depths.len()], 0);
         let mut first = 0;
         for run in self.depths.chunk_by(|one, other| (*one == 0) == (*other == 0)) {

@@ -1,15 +1,17 @@
-//! Reads kernel text (`.sched`).
+//! Reads the lines of kernel text.
 
 use rustc_hash::FxHashMap;
 use sched_desc::tables::Access;
 
-use super::collector::Collector;
-use super::format::Format;
-use super::listing::{ListedValue, Style};
+use super::marks::Ties;
+use super::operand::{self, Values};
 use crate::error::{Error, quoted};
-use crate::ir::{Instruction, Operand, Place};
+use crate::formats::collector::Collector;
+use crate::formats::format::Format;
+use crate::formats::listing::{ListedValue, Style};
+use crate::ir::{Instruction, Instructions, Place};
 use crate::limits;
-use crate::machine::{AnyOpcode, Machine};
+use crate::machine::Machine;
 
 pub static KERNEL_TEXT: Format = Format {
     names: &["sched"],
@@ -42,6 +44,7 @@ fn read(out: &mut Collector<'_>, machine: Option<&Machine>) -> Result<(), Error>
         blocks: FxHashMap::default(),
         edges: Vec::new(),
         declarations: Vec::new(),
+        ties: Ties::default(),
     };
     let mut kernel_machine = None;
     for line in reader.out.text().split_inclusive('\n') {
@@ -76,13 +79,14 @@ struct Reader<'a, 't> {
     chosen: Option<&'a Machine>,
     machine: Option<Machine>,
     dispatch_width: u16,
-    values: FxHashMap<&'t str, Place>,
+    values: Values<'t>,
     value_count: usize,
     blocks: FxHashMap<&'t str, usize>,
     /// Blocks and their successors' names, which may come later.
     edges: Vec<(usize, &'t str)>,
     /// The `value` lines since the last instruction.
     declarations: Vec<&'t str>,
+    ties: Ties<'t>,
 }
 
 fn first_word(text: &str) -> (&str, &str) {
@@ -103,16 +107,6 @@ fn is_immediate(text: &str) -> bool {
 }
 
 impl<'t> Reader<'_, 't> {
-    fn number(&self, text: &str, what: &str, least: u32, most: u32) -> Result<u32, Error> {
-        let number = text.trim().parse().ok().filter(|number| (least..=most).contains(number));
-        number.ok_or_else(|| {
-            self.out.error(
-                text,
-                format!("expected {what} from {least} to {most}, found {}", quoted(text)),
-            )
-        })
-    }
-
     fn machine(&mut self, name: &str) -> Result<(), Error> {
         if self.chosen.is_none() {
             let unknown = || self.out.error(name, Machine::unknown(name));
@@ -127,7 +121,7 @@ impl<'t> Reader<'_, 't> {
         let ("simd", width) = first_word(rest) else {
             return Err(self.out.error(code, "expected `kernel NAME simd WIDTH`"));
         };
-        self.dispatch_width = self.number(width, "a width", 1, limits::WIDTH)? as u16;
+        self.dispatch_width = self.out.number(width, "a width", 1, limits::WIDTH)? as u16;
         let missing =
             || self.out.error(code, "no machine: add a `machine NAME` line, or pass --machine");
         let machine = self.machine.clone().ok_or_else(missing)?;
@@ -136,6 +130,7 @@ impl<'t> Reader<'_, 't> {
     }
 
     fn end_kernel(&mut self) -> Result<(), Error> {
+        std::mem::take(&mut self.ties).resolve(self.out)?;
         for (block, name) in std::mem::take(&mut self.edges) {
             let unknown = || {
                 self.out
@@ -158,7 +153,7 @@ impl<'t> Reader<'_, 't> {
         if !name.strip_prefix('%').is_some_and(is_name) {
             return Err(self.out.error(name, "expected `value %NAME BYTES [FILE]`"));
         }
-        let bytes = self.number(bytes, "a size in bytes", 1, limits::VALUE_BYTES)?;
+        let bytes = self.out.number(bytes, "a size in bytes", 1, limits::VALUE_BYTES)?;
         let files = &machine.tables().files;
         let holders =
             || files.iter().filter(|file| file.allocatable > 0).map(|file| file.class.as_ref());
@@ -187,9 +182,19 @@ impl<'t> Reader<'_, 't> {
 
     fn block(&mut self, rest: &'t str) -> Result<(), Error> {
         let (name, successors) = rest.split_once("->").unwrap_or((rest, ""));
-        let (name, extra) = first_word(name);
+        std::mem::take(&mut self.ties).resolve(self.out)?;
+        let (name, mut extra) = first_word(name);
+        let mut stated = |keyword: &str, what: &str, least: u32, most: u32| {
+            let (word, rest) = first_word(extra);
+            let (number, rest) = first_word(rest);
+            extra = if word == keyword { rest } else { extra };
+            (word == keyword).then(|| self.out.number(number, what, least, most)).transpose()
+        };
+        let width = stated("simd", "a width", 1, limits::WIDTH)?;
+        let weight = stated("weight", "a weight", 0, u32::MAX)?;
         if name.is_empty() || !extra.is_empty() {
-            return Err(self.out.error(extra, "expected `block NAME [-> SUCCESSOR ...]`"));
+            let cause = "expected `block NAME [simd WIDTH] [weight RUNS] [-> SUCCESSOR ...]`";
+            return Err(self.out.error(extra, cause));
         }
         let index = self.blocks.len();
         if self.blocks.insert(name, index).is_some() {
@@ -199,7 +204,11 @@ impl<'t> Reader<'_, 't> {
             self.out.count_operand(successor)?;
             self.edges.push((index, successor));
         }
-        self.out.begin_block(name, self.dispatch_width)
+        self.out.begin_block(name, width.map_or(self.dispatch_width, |it| it as u16))?;
+        if let Some((block, weight)) = self.out.block().zip(weight) {
+            *block = std::mem::take(block).with_weight(weight);
+        }
+        Ok(())
     }
 
     fn instruction(
@@ -220,103 +229,31 @@ impl<'t> Reader<'_, 't> {
         let name = name.trim();
         let opcode = machine.supported_opcode(name).map_err(|cause| self.out.error(name, cause))?;
         let mut instruction =
-            Instruction::new(opcode, self.number(width, "a width", 1, limits::WIDTH)? as u16);
+            Instruction::new(opcode, self.out.number(width, "a width", 1, limits::WIDTH)? as u16);
         for result in results.iter().flat_map(|all| all.split(',')).map(str::trim) {
-            self.operand(machine, Access::Write, result)?;
+            operand::read(self.out, machine, &self.values, Access::Write, result)?;
         }
 
-        let (rest, attributes) = rest.split_at(rest.find('@').unwrap_or(rest.len()));
+        let (rest, marks) = rest.split_at(rest.find('@').unwrap_or(rest.len()));
         let keyword = rest.split_whitespace().find(|word| *word == "if");
         let split =
             keyword.map(|keyword| rest.split_at(keyword.as_ptr().addr() - rest.as_ptr().addr()));
         let sources = split.map_or(rest, |(sources, _)| sources).trim();
         for source in sources.split(',').map(str::trim).filter(|_| !sources.is_empty()) {
             if source.starts_with(['%', 'r']) || !is_immediate(source) {
-                self.operand(machine, Access::Read, source)?;
+                operand::read(self.out, machine, &self.values, Access::Read, source)?;
             }
         }
         if let Some(flag) = split.map(|(_, predicate)| predicate["if".len()..].trim()) {
-            self.operand(machine, Access::Read, flag)?;
+            operand::read(self.out, machine, &self.values, Access::Read, flag)?;
             instruction = instruction.predicated();
         }
-        for attribute in attributes.split_whitespace() {
-            instruction = self.attribute(instruction, attribute)?;
+        let index = self.out.block().map_or(0, |block| block.instruction_count());
+        for mark in marks.split_whitespace() {
+            instruction = self.ties.read(self.out, machine, (instruction, index), mark)?;
         }
         self.out.push(instruction, code, line)?;
         self.declarations.drain(..).for_each(|declaration| self.out.hoist(declaration));
         Ok(())
-    }
-
-    /// Keys that the scheduler has no use for are the back end's own, and pass through.
-    fn attribute(
-        &self,
-        instruction: Instruction<AnyOpcode>,
-        text: &str,
-    ) -> Result<Instruction<AnyOpcode>, Error> {
-        Ok(match text.strip_prefix('@').and_then(|text| text.split_once('=')) {
-            Some(("lane", lane)) => {
-                instruction.with_first_lane(self.number(lane, "a lane", 0, limits::WIDTH)? as u16)
-            }
-            Some(("bytes", bytes)) => {
-                instruction.with_element_bytes(self.number(bytes, "a size", 1, 255)? as u8)
-            }
-            Some(("lanes", "all")) => instruction.unmasked(),
-            Some((key, value)) if !key.is_empty() && !value.is_empty() => instruction,
-            _ => {
-                return Err(self
-                    .out
-                    .error(text, format!("expected `@KEY=VALUE`, found {}", quoted(text))));
-            }
-        })
-    }
-
-    fn operand(&mut self, machine: &Machine, access: Access, text: &str) -> Result<(), Error> {
-        let (name, range) = text.split_at(text.find('[').unwrap_or(text.len()));
-        let whole = match name.starts_with('%') {
-            true => self.values.get(name).copied(),
-            false => machine.tables().register(name).map(Place::of_span),
-        };
-        let whole = whole.ok_or_else(|| self.out.error(text, self.why_unknown(machine, name)))?;
-        let place = if range.is_empty() { whole } else { self.part(whole, range)? };
-        // A new name keeps the range, so the old one must be that of the first register alone.
-        let size = machine.tables().files[usize::from(whole.file)].bytes;
-        let is_fixed = whole.end - whole.start != size || place.start >= whole.end;
-        self.out.operand(machine, Operand { is_fixed, ..Operand::new(place, access) }, text)
-    }
-
-    fn part(&self, whole: Place, range: &str) -> Result<Place, Error> {
-        let malformed = || self.out.error(range, "expected [START:END] or [START:END:STEP:SIZE]");
-        let mut fields = range[1..].strip_suffix(']').ok_or_else(malformed)?.split(':');
-        let mut next = |what, least, most| {
-            fields.next().map(|it| self.number(it, what, least, most)).transpose()
-        };
-        let start = next("a start", 0, limits::VALUE_BYTES)?.ok_or_else(malformed)?;
-        let end = next("an end", start + 1, limits::VALUE_BYTES + 1)?.ok_or_else(malformed)?;
-        let part = whole.bytes(start..end);
-        match (
-            next("a step", 1, limits::VALUE_BYTES)?,
-            next("a size", 1, limits::VALUE_BYTES)?,
-            fields.next(),
-        ) {
-            (None, ..) => Ok(part),
-            (Some(step), Some(size), None) => Ok(part.strided(step as u16, size as u16)),
-            _ => Err(malformed()),
-        }
-    }
-
-    #[cold]
-    fn why_unknown(&self, machine: &Machine, name: &str) -> String {
-        if name.contains(char::is_whitespace) {
-            format!("expected a comma between operands, found {}", quoted(name))
-        } else if name.starts_with('%') {
-            format!("{} is not declared: it needs a `value` line above its first use", quoted(name))
-        } else if name.starts_with(|c: char| c.is_ascii_alphabetic()) {
-            machine.unknown_register(name)
-        } else {
-            format!(
-                "expected a register, found {}",
-                if name.is_empty() { "nothing".into() } else { quoted(name) }
-            )
-        }
     }
 }

@@ -1,0 +1,266 @@
+//! A byte is live where it may still be read. A value counts only where it may also have been
+//! written, or is an input: one that the text reads before it writes.
+//!
+//! Three kinds of fact are spread in turn: which parts of values are live, which whole values are,
+//! and which may have been written.
+
+use std::ops::Range;
+
+use sched_desc::tables::Tables;
+
+use super::dataflow::{Dataflow, Direction};
+use super::mentions::{Mentions, ValueFacts};
+use super::sets::{Change, SetId, Sets};
+use crate::analysis::boundary::{Boundary, Crossing, check_live_bytes};
+use crate::analysis::flow::{BlockId, Flow};
+use crate::effects::Effects;
+use crate::error::Error;
+use crate::index::{ById, Id, Lists};
+use crate::ir::{BlockViews, CELL_BYTES, Place};
+use crate::limits;
+use crate::model::Levels;
+use crate::scratch::refill;
+
+/// Bytes of a cell that every block treats alike.
+#[derive(Clone, Copy)]
+struct Part {
+    cell: u16,
+    mask: u64,
+}
+
+/// A block that mentions a shared value.
+#[derive(Clone)]
+struct Use {
+    block: BlockId,
+    /// The value's position among the shared ones.
+    shared: u32,
+    parts: Range<u32>,
+    /// Its own among all the parts that are live out.
+    exits: Range<u32>,
+    writes: bool,
+    marks: bool,
+    is_live_in: bool,
+}
+
+#[derive(Default)]
+pub struct ValueLiveness {
+    pub flow: Flow,
+    mentions: Mentions,
+    parts: Vec<Part>,
+    /// By value, and so sorted by `shared`.
+    uses: Vec<Use>,
+    /// Each block's position among those, for the latest value that it mentions.
+    latest_uses: ById<BlockId, usize>,
+    exits: Vec<Part>,
+    sets: Sets,
+    live: Dataflow,
+    written: Dataflow,
+    found: Vec<(BlockId, Crossing)>,
+    crossings: Lists<BlockId, Crossing>,
+    through: ById<BlockId, Levels>,
+}
+
+impl ValueLiveness {
+    /// `effects` must be those of `kernel`.
+    pub fn solve(
+        &mut self,
+        tables: &Tables,
+        kernel: &impl BlockViews,
+        effects: &Effects,
+    ) -> Result<(), Error> {
+        debug_assert_eq!(kernel.view_count(), effects.blocks().len());
+        self.flow.read(kernel)?;
+        self.mentions.read(tables, effects)?;
+        self.find_parts()?;
+        self.spread_parts()?;
+        self.spread_values()?;
+        self.find_boundaries()
+    }
+
+    /// Its crossings are those of the values that the block mentions.
+    pub fn boundary(&self, block: usize) -> Boundary<'_> {
+        Boundary {
+            through: self.through[BlockId::at(block)],
+            crossings: self.crossings.get(BlockId::at(block)),
+            assumes_inputs: false,
+        }
+    }
+
+    /// The whole of a value that the kernel uses.
+    pub fn place(&self, value: u32) -> Option<Place> {
+        let facts = self.facts(value).filter(|facts| facts.bytes != 0)?;
+        Some(Place { file: facts.file, ..Place::value(value, facts.bytes) })
+    }
+
+    pub fn is_input(&self, value: u32) -> bool {
+        self.facts(value).is_some_and(|facts| facts.is_input)
+    }
+
+    /// Those of one value, whether the block mentions it or not.
+    pub fn crossings_of(&self, block: usize, value: u32) -> impl Iterator<Item = Crossing> {
+        let shared = self.facts(value).and_then(|facts| facts.shared);
+        let own = shared.map_or(&[][..], |shared| self.mentioned(block, shared));
+        let counts =
+            |shared| self.entry_sets(block).iter().all(|&it| self.sets.contains(it, shared));
+        let passes = own.is_empty() && shared.is_some_and(counts);
+        own.iter().copied().chain(passes.then_some(Crossing::passing(value)))
+    }
+
+    /// Those of the block's boundary, and one for each value that only passes through it.
+    pub fn all_crossings(&self, block: usize) -> Vec<Crossing> {
+        let mut all = self.boundary(block).crossings.to_vec();
+        self.sets.for_each_common(self.entry_sets(block), &mut |shared| {
+            let passes = self.mentioned(block, shared).is_empty();
+            all.extend(passes.then_some(Crossing::passing(self.mentions.shared[shared as usize])));
+        });
+        all
+    }
+
+    fn facts(&self, value: u32) -> Option<&ValueFacts> {
+        self.mentions.values.get(value as usize)
+    }
+
+    fn mentioned(&self, block: usize, shared: u32) -> &[Crossing] {
+        let shared_of = |it: &Crossing| self.mentions.values[it.value as usize].shared;
+        let all = self.crossings.get(BlockId::at(block));
+        let onward = &all[all.partition_point(|it| shared_of(it) < Some(shared))..];
+        &onward[..onward.partition_point(|it| shared_of(it) == Some(shared))]
+    }
+
+    /// The values that are live where the block starts, and those that may have been written.
+    fn entry_sets(&self, block: usize) -> [SetId; 2] {
+        [self.live.leaving[BlockId::at(block)], self.written.reaching[BlockId::at(block)]]
+    }
+
+    /// Cuts each shared value into parts, and lists what the blocks do to those.
+    fn find_parts(&mut self) -> Result<(), Error> {
+        let Self { mentions, parts, uses, latest_uses, live, .. } = self;
+        parts.clear();
+        uses.clear();
+        live.changes.clear();
+        refill(latest_uses, self.flow.postorder.len(), usize::MAX);
+        let mut steps = 0;
+        for (shared, &value) in (0..).zip(&mentions.shared) {
+            let (facts, first_use, first_part) =
+                (&mentions.values[value as usize], uses.len(), parts.len() as u32);
+            for cell in 0..u32::from(facts.bytes).div_ceil(CELL_BYTES) {
+                let (first, mut read) = (parts.len(), 0);
+                for mention in mentions.of_cell(facts, cell) {
+                    let (block, latest) = (mention.block, &mut latest_uses[mention.block]);
+                    if !(first_use..uses.len()).contains(latest) {
+                        *latest = uses.len();
+                        let (parts, exits, writes, marks, is_live_in) = Default::default();
+                        uses.push(Use { block, shared, parts, exits, writes, marks, is_live_in });
+                    }
+                    uses[*latest].writes |= mention.writes;
+                    uses[*latest].marks |= mention.marks;
+                    read |= mention.read_first;
+                }
+                parts.extend((read != 0).then_some(Part { cell: cell as u16, mask: read }));
+                for mention in mentions.of_cell(facts, cell) {
+                    split(parts, first, mention.read_first);
+                    split(parts, first, mention.overwritten);
+                }
+                for (number, part) in (first as u32..).zip(&parts[first..]) {
+                    let touching = mentions.of_cell(facts, cell);
+                    for mention in
+                        touching.filter(|it| (it.read_first | it.overwritten) & part.mask != 0)
+                    {
+                        let is_member = mention.read_first & part.mask != 0;
+                        live.changes.push((mention.block, Change { number, is_member }));
+                    }
+                }
+            }
+            let own = first_part..parts.len() as u32;
+            uses[first_use..].iter_mut().for_each(|it| it.parts = own.clone());
+            steps += own.len() * (uses.len() - first_use);
+            if steps > limits::LIVENESS_STEPS || live.changes.len() > limits::LIVENESS_NODES {
+                return Err(Error::general("too many values are live across too many blocks"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Finds what is live at both ends of each use.
+    fn spread_parts(&mut self) -> Result<(), Error> {
+        let Self { flow, parts, uses, exits, sets, live, .. } = self;
+        sets.restart(parts.len());
+        live.solve(sets, flow, Direction::Backwards, SetId::default())?;
+        exits.clear();
+        for one in uses {
+            let (entry, exit, first) =
+                (live.leaving[one.block], live.reaching[one.block], exits.len());
+            one.is_live_in = one.parts.clone().any(|number| sets.contains(entry, number));
+            for number in one.parts.clone().filter(|&number| sets.contains(exit, number)) {
+                let part = parts[number as usize];
+                match exits[first..].last_mut().filter(|last| last.cell == part.cell) {
+                    Some(last) => last.mask |= part.mask,
+                    None => exits.push(part),
+                }
+            }
+            one.exits = first as u32..exits.len() as u32;
+            if exits.len() > limits::BLOCK_CELLS {
+                return Err(Error::general("too many values are live across too many blocks"));
+            }
+        }
+        Ok(())
+    }
+
+    fn spread_values(&mut self) -> Result<(), Error> {
+        let Self { flow, mentions, uses, sets, live, written, .. } = self;
+        sets.restart(mentions.shared.len());
+        let change = |it: &Use, is_member| (it.block, Change { number: it.shared, is_member });
+        live.changes.extend(uses.iter().map(|it| change(it, it.is_live_in)));
+        live.solve(sets, flow, Direction::Backwards, SetId::default())?;
+        let is_input = |&value: &u32| mentions.values[value as usize].is_input;
+        let inputs = (0..).zip(&mentions.shared).filter(|it| is_input(it.1));
+        let inputs: Vec<_> = inputs.map(|(number, _)| Change { number, is_member: true }).collect();
+        let inputs = sets.changed(SetId::default(), &inputs);
+        written.changes.extend(uses.iter().filter(|it| it.writes).map(|it| change(it, true)));
+        written.solve(sets, flow, Direction::Forwards, inputs)
+    }
+
+    fn find_boundaries(&mut self) -> Result<(), Error> {
+        let facts_of =
+            |shared: u32| &self.mentions.values[self.mentions.shared[shared as usize] as usize];
+        let size_of = |shared: u32| (facts_of(shared).file, facts_of(shared).bytes);
+        self.through.clear();
+        for block in self.live.leaving.ids() {
+            let entry = [self.live.leaving[block], self.written.reaching[block]];
+            self.through.push(check_live_bytes(self.sets.common_bytes(entry, &size_of))?);
+        }
+        self.found.clear();
+        for &Use { block, shared, ref exits, writes, marks, is_live_in, .. } in &self.uses {
+            let (value, facts) = (self.mentions.shared[shared as usize], facts_of(shared));
+            // A marker makes a value live without a write, so there it matters even if not live in.
+            let written_on_entry = (is_live_in || marks || facts.is_input)
+                && self.sets.contains(self.written.reaching[block], shared);
+            let exits = &self.exits[exits.start as usize..exits.end as usize];
+            for &Part { cell, mask } in exits.iter().filter(|_| written_on_entry || writes) {
+                self.found
+                    .push((block, Crossing { value, cell, live_out: mask, ..Crossing::default() }));
+            }
+            if written_on_entry {
+                let entering =
+                    Crossing { value, written_on_entry, is_live_in, ..Crossing::default() };
+                self.found.push((block, entering));
+                self.through[block][usize::from(facts.file)] -=
+                    i32::from(facts.bytes) * i32::from(is_live_in);
+            }
+        }
+        self.crossings.fill(self.through.len(), self.found.iter().copied());
+        Ok(())
+    }
+}
+
+/// Makes each part from `first` on lie inside `mask` or outside it.
+#[inline]
+fn split(parts: &mut Vec<Part>, first: usize, mask: u64) {
+    for at in first..parts.len() {
+        let (inside, outside) = (parts[at].mask & mask, parts[at].mask & !mask);
+        if inside != 0 && outside != 0 {
+            parts[at].mask = inside;
+            parts.push(Part { mask: outside, ..parts[at] });
+        }
+    }
+}

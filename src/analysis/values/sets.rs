@@ -1,0 +1,181 @@
+//! Sets of numbers that share what they have in common.
+//!
+//! A set is a tree of fixed height, and each subtree is stored once. So two sets are equal if their
+//! ids are, and one that differs from another in a few numbers costs a few nodes.
+
+use rustc_hash::FxHashMap;
+
+use crate::index::{ById, bits};
+use crate::model::Levels;
+
+crate::index::id!(
+    /// The default is the empty set, at every height.
+    SetId
+);
+
+const FANOUT: usize = 8;
+/// In a leaf, a bit for each number. Above, the ids of the subtrees.
+type Node = [u32; FANOUT];
+
+/// A number, and whether it is to be in the set.
+#[derive(Clone, Copy, Default)]
+pub struct Change {
+    pub number: u32,
+    pub is_member: bool,
+}
+
+/// The subtrees of two sets that stand for the numbers from `first` on.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Overlap {
+    height: u32,
+    first: u32,
+    sets: [SetId; 2],
+}
+
+#[derive(Default)]
+pub struct Sets {
+    height: u32,
+    nodes: ById<SetId, Node>,
+    ids: FxHashMap<Node, SetId>,
+    /// By height and operands.
+    unions: FxHashMap<(u32, SetId, SetId), SetId>,
+    bytes: FxHashMap<Overlap, Levels>,
+}
+
+/// The log2 of how many numbers each entry of a node at this height stands for.
+fn shift(height: u32) -> u32 {
+    u32::BITS.ilog2() + height * FANOUT.ilog2()
+}
+
+fn entry(number: u32, height: u32) -> usize {
+    (number >> shift(height)) as usize % FANOUT
+}
+
+impl Sets {
+    /// Forgets all sets. The next hold numbers below `count`.
+    pub fn restart(&mut self, count: usize) {
+        self.height = (0..).find(|&height| count <= FANOUT << shift(height)).unwrap_or(0);
+        self.nodes.clear();
+        self.ids.clear();
+        self.unions.clear();
+        self.bytes.clear();
+        self.id_of(Node::default());
+    }
+
+    /// In nodes and remembered results.
+    pub fn size(&self) -> usize {
+        self.nodes.len() + self.unions.len() + self.bytes.len()
+    }
+
+    fn id_of(&mut self, node: Node) -> SetId {
+        *self.ids.entry(node).or_insert_with(|| {
+            self.nodes.push(node);
+            SetId(self.nodes.len() as u32 - 1)
+        })
+    }
+
+    #[inline]
+    pub fn contains(&self, set: SetId, number: u32) -> bool {
+        let below = |set: u32, height| self.nodes[SetId(set)][entry(number, height)];
+        (0..self.height + 1).rev().fold(set.0, below) >> (number % u32::BITS) & 1 != 0
+    }
+
+    /// `changes` are sorted by number.
+    pub fn changed(&mut self, set: SetId, changes: &[Change]) -> SetId {
+        if changes.is_empty() { set } else { self.changed_at(self.height, set, changes) }
+    }
+
+    fn changed_at(&mut self, height: u32, set: SetId, changes: &[Change]) -> SetId {
+        let mut node = self.nodes[set];
+        if height == 0 {
+            for &Change { number, is_member } in changes {
+                let (word, bit) = (&mut node[entry(number, 0)], number % u32::BITS);
+                *word = *word & !(1 << bit) | u32::from(is_member) << bit;
+            }
+        } else {
+            for part in changes.chunk_by(|a, b| entry(a.number, height) == entry(b.number, height))
+            {
+                let child = &mut node[entry(part[0].number, height)];
+                *child = self.changed_at(height - 1, SetId(*child), part).0;
+            }
+        }
+        if node == self.nodes[set] { set } else { self.id_of(node) }
+    }
+
+    pub fn union(&mut self, one: SetId, other: SetId) -> SetId {
+        self.union_at(self.height, one, other)
+    }
+
+    fn union_at(&mut self, height: u32, one: SetId, other: SetId) -> SetId {
+        let (low, high) = (one.min(other), one.max(other));
+        if low == high || low == SetId::default() {
+            return high;
+        }
+        let [a, b] = [self.nodes[low], self.nodes[high]];
+        if height == 0 {
+            return self.id_of(std::array::from_fn(|at| a[at] | b[at]));
+        } else if let Some(&known) = self.unions.get(&(height, low, high)) {
+            return known;
+        }
+        let node =
+            std::array::from_fn(|at| self.union_at(height - 1, SetId(a[at]), SetId(b[at])).0);
+        let union = self.id_of(node);
+        self.unions.insert((height, low, high), union);
+        union
+    }
+
+    /// Calls `visit` with each number that two sets have in common.
+    pub fn for_each_common(&self, sets: [SetId; 2], visit: &mut impl FnMut(u32)) {
+        self.visit_common(Overlap { height: self.height, first: 0, sets }, visit);
+    }
+
+    fn visit_common(&self, overlap: Overlap, visit: &mut impl FnMut(u32)) {
+        for (first, [a, b]) in self.entries(overlap) {
+            match overlap.height.checked_sub(1) {
+                None => bits(a & b).for_each(|bit| visit(first + bit as u32)),
+                Some(height) => {
+                    self.visit_common(Overlap { height, first, sets: [SetId(a), SetId(b)] }, visit)
+                }
+            }
+        }
+    }
+
+    /// The bytes in each file of the numbers that two sets have in common. `size_of` gives one's file
+    /// and bytes, and must stay the same until the next restart.
+    pub fn common_bytes(
+        &mut self,
+        sets: [SetId; 2],
+        size_of: &impl Fn(u32) -> (u8, u16),
+    ) -> Levels {
+        self.bytes_at(Overlap { height: self.height, first: 0, sets }, size_of)
+    }
+
+    fn bytes_at(&mut self, overlap: Overlap, size_of: &impl Fn(u32) -> (u8, u16)) -> Levels {
+        if let Some(&known) = self.bytes.get(&overlap) {
+            return known;
+        }
+        let mut sum = Levels::default();
+        if let Some(height) = overlap.height.checked_sub(1) {
+            for (first, sets) in self.entries(overlap) {
+                let part = self.bytes_at(Overlap { height, first, sets: sets.map(SetId) }, size_of);
+                sum = std::array::from_fn(|file| sum[file].saturating_add(part[file]));
+            }
+        } else {
+            self.visit_common(overlap, &mut |number| {
+                let (file, bytes) = size_of(number);
+                sum[usize::from(file)] += i32::from(bytes);
+            });
+        }
+        self.bytes.insert(overlap, sum);
+        sum
+    }
+
+    /// Those that are empty in neither node, each with the first number that it stands for.
+    fn entries(&self, overlap: Overlap) -> impl Iterator<Item = (u32, [u32; 2])> + use<> {
+        let [a, b] = overlap.sets.map(|it| self.nodes[it]);
+        let first = move |at: usize| overlap.first + ((at as u32) << shift(overlap.height));
+        (0..FANOUT)
+            .filter(move |&at| a[at] != 0 && b[at] != 0)
+            .map(move |at| (first(at), [a[at], b[at]]))
+    }
+}
