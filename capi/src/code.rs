@@ -1,0 +1,150 @@
+//! Places, operands and instructions, as plain structs.
+
+use engine::{AnyOpcode, Instruction, Operand, Pipe, Place};
+
+use crate::arguments::{choose, unknown};
+use crate::error::GenschedError;
+
+/// Bytes of a register file, a virtual register or a memory space.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct GenschedPlace {
+    /// 0 is the general file. `gensched_machine_register` gives the others.
+    pub file: u32,
+    /// The number of a virtual register. Number them densely from 0.
+    pub value: u32,
+    /// The size of the whole virtual register, or 0 for a physical place.
+    pub value_bytes: u32,
+    /// From `start` up to `end`, counted from the start of the virtual register or else the file.
+    pub start: u32,
+    pub end: u32,
+    /// Unless `step` is 0, only `size` bytes at every `step` bytes.
+    pub step: u16,
+    pub size: u16,
+}
+
+impl From<Place> for GenschedPlace {
+    fn from(place: Place) -> Self {
+        let (bytes, (step, size)) = (place.byte_range(), place.stride().unwrap_or_default());
+        Self {
+            file: place.file_index() as u32,
+            value: place.value_index().unwrap_or(0),
+            value_bytes: place.value_bytes().unwrap_or(0).into(),
+            start: bytes.start,
+            end: bytes.end,
+            step,
+            size,
+        }
+    }
+}
+
+impl GenschedPlace {
+    pub(crate) fn read(&self, files: &[Place]) -> Result<Place, GenschedError> {
+        let file = choose(files, self.file, "file")?;
+        let whole = match u16::try_from(self.value_bytes) {
+            Ok(0) => file,
+            Ok(bytes) => Place::value(self.value, bytes).in_file_of(file),
+            Err(_) => return Err(unknown("virtual register of size", self.value_bytes)),
+        };
+        let place = whole.bytes(self.start..self.end);
+        Ok(if self.step == 0 { place } else { place.strided(self.step, self.size) })
+    }
+}
+
+pub const GENSCHED_READ: u32 = 0;
+pub const GENSCHED_WRITE: u32 = 1;
+/// Some of the bytes may be written, as by an indirect destination.
+pub const GENSCHED_MAY_WRITE: u32 = 2;
+/// The bytes are left holding rubbish.
+pub const GENSCHED_CLOBBER: u32 = 3;
+
+/// Renaming leaves the operand in its register.
+pub const GENSCHED_OPERAND_FIXED: u32 = 1;
+/// One field names both it and the operand before it, so renaming moves the two together.
+pub const GENSCHED_OPERAND_TIED: u32 = 2;
+
+/// Immediates are not operands. One in a memory space narrows the opcode's own access to it.
+#[repr(C)]
+pub struct GenschedOperand {
+    pub place: GenschedPlace,
+    /// `GENSCHED_READ`, `GENSCHED_WRITE`, `GENSCHED_MAY_WRITE` or `GENSCHED_CLOBBER`.
+    pub access: u32,
+    /// Any of the `GENSCHED_OPERAND_` bits.
+    pub flags: u32,
+}
+
+impl GenschedOperand {
+    pub(crate) fn read(&self, files: &[Place]) -> Result<Operand, GenschedError> {
+        let accesses = [Operand::read, Operand::write, Operand::may_write, Operand::clobber];
+        let operand = choose(&accesses, self.access, "access")?(self.place.read(files)?);
+        let marks = [
+            (GENSCHED_OPERAND_FIXED, Operand::fixed as fn(_) -> _),
+            (GENSCHED_OPERAND_TIED, Operand::tied_to_previous),
+        ];
+        marked(operand, self.flags, &marks)
+    }
+}
+
+/// Its destinations may keep their old bytes. List the predicate as a source.
+pub const GENSCHED_PREDICATED: u32 = 1;
+/// It runs whichever lanes are on, or reads other lanes' bytes. Renaming must be told of these.
+pub const GENSCHED_UNMASKED: u32 = 2;
+/// Nothing moves across it.
+pub const GENSCHED_PINNED: u32 = 4;
+/// The next instruction stays directly after it.
+pub const GENSCHED_JOINED: u32 = 8;
+/// It only tells a debugger of its sources, and changes no order. Give it a move's opcode.
+pub const GENSCHED_DEBUG: u32 = 16;
+
+#[repr(C)]
+pub struct GenschedInstruction {
+    /// From `gensched_machine_opcode`.
+    pub opcode: u32,
+    /// Any of `GENSCHED_PREDICATED`, `_UNMASKED`, `_PINNED`, `_JOINED` and `_DEBUG`.
+    pub flags: u32,
+    /// From `gensched_machine_pipe`. Waits need it wherever the opcode alone does not tell.
+    pub pipe: u32,
+    /// Its lanes.
+    pub width: u16,
+    pub first_lane: u16,
+    /// The cycles until its result may be read, or 0 for the description's.
+    pub latency: u16,
+    /// The size of its destination's elements, or 0 for 4.
+    pub element_bytes: u8,
+}
+
+impl GenschedInstruction {
+    pub(crate) fn read(
+        &self,
+        opcode: AnyOpcode,
+        pipes: &[Pipe],
+    ) -> Result<Instruction<AnyOpcode>, GenschedError> {
+        let mut instruction = Instruction::new(opcode, self.width)
+            .with_first_lane(self.first_lane)
+            .with_latency(self.latency);
+        if self.element_bytes != 0 {
+            instruction = instruction.with_element_bytes(self.element_bytes);
+        }
+        if self.pipe != 0 {
+            let pipe =
+                pipes.get(self.pipe as usize - 1).ok_or_else(|| unknown("pipe", self.pipe))?;
+            instruction = instruction.in_pipe(*pipe);
+        }
+        let marks = [
+            (GENSCHED_PREDICATED, Instruction::predicated as fn(_) -> _),
+            (GENSCHED_UNMASKED, Instruction::unmasked),
+            (GENSCHED_PINNED, Instruction::pinned),
+            (GENSCHED_JOINED, Instruction::joined_to_next),
+            (GENSCHED_DEBUG, Instruction::debug),
+        ];
+        marked(instruction, self.flags, &marks)
+    }
+}
+
+/// A bit that a later release knows must not be dropped without a word.
+fn marked<T, F: Fn(T) -> T>(item: T, flags: u32, marks: &[(u32, F)]) -> Result<T, GenschedError> {
+    match marks.iter().fold(flags, |left, (bit, _)| left & !bit) {
+        0 => Ok(marks.iter().filter(|it| flags & it.0 != 0).fold(item, |item, it| it.1(item))),
+        left => Err(unknown("flag", left)),
+    }
+}

@@ -1,0 +1,246 @@
+//! Reads and checks a result.
+
+use std::mem::MaybeUninit;
+use std::sync::{Arc, OnceLock};
+
+use engine::{
+    Instructions, Issue, KernelSchedule, KernelWaits, Pipes, Renamed, Schedule, Step, Wait,
+    WaitedStep,
+};
+
+use crate::arguments::{choose, given, put, unknown};
+use crate::code::GenschedPlace;
+use crate::error::{GenschedError, attempt};
+use crate::kernel::{Code, GENSCHED_FILLER};
+use crate::machine::Numbered;
+
+/// What a scheduler made of a kernel, as the kernel was then.
+pub struct GenschedResult {
+    pub(crate) code: Arc<Code>,
+    pub(crate) outcome: Outcome,
+    /// By block. They are made when first asked for.
+    pub(crate) timelines: OnceLock<Result<Vec<Vec<Issue>>, engine::Error>>,
+    pub(crate) dependences: Vec<OnceLock<Result<Vec<engine::Dependence>, engine::Error>>>,
+}
+
+pub enum Outcome {
+    /// With its number.
+    Block(usize, Schedule),
+    Orders(KernelSchedule),
+    Waits(KernelWaits),
+    Renamed(Renamed),
+}
+
+impl GenschedResult {
+    pub(crate) fn new(code: Arc<Code>, outcome: Outcome) -> Self {
+        let dependences = outcome.blocks().1.iter().map(|_| OnceLock::new()).collect();
+        Self { code, outcome, timelines: OnceLock::new(), dependences }
+    }
+
+    /// Where a block of the kernel is among those of the result.
+    pub(crate) fn position(&self, block: usize) -> Result<usize, GenschedError> {
+        let (first, all) = self.outcome.blocks();
+        let position = block.checked_sub(first).filter(|&it| it < all.len());
+        position.ok_or_else(|| unknown("result for block", block))
+    }
+
+    fn schedule(&self, block: usize) -> Result<&Schedule, GenschedError> {
+        Ok(&self.outcome.blocks().1[self.position(block)?])
+    }
+
+    /// `None` if no waits were written.
+    fn lines(&self, block: usize) -> Option<&[WaitedStep]> {
+        match &self.outcome {
+            Outcome::Waits(waits) => Some(waits.block(block)),
+            Outcome::Renamed(renamed) => renamed.lines(block),
+            _ => None,
+        }
+    }
+}
+
+impl Outcome {
+    /// With the number of the first.
+    pub fn blocks(&self) -> (usize, &[Schedule]) {
+        match self {
+            Self::Block(number, schedule) => (*number, std::slice::from_ref(schedule)),
+            _ => (0, self.kernel().map_or(&[], KernelSchedule::blocks)),
+        }
+    }
+
+    fn kernel(&self) -> Option<&KernelSchedule> {
+        match self {
+            Self::Block(..) => None,
+            Self::Orders(schedule) => Some(schedule),
+            Self::Waits(waits) => Some(waits.schedule()),
+            Self::Renamed(renamed) => Some(renamed.schedule()),
+        }
+    }
+}
+
+/// Confirms the orders, the waits and the new registers, independently of how they were found.
+#[unsafe(no_mangle)]
+pub extern "C" fn gensched_result_check(
+    result: Option<&GenschedResult>,
+) -> Option<Box<GenschedError>> {
+    attempt(|| {
+        let GenschedResult { code, outcome, .. } = given(result, "result")?;
+        let (machine, (first, blocks)) = (&code.numbered.machine, outcome.blocks());
+        match outcome {
+            Outcome::Waits(waits) => Ok(engine::check_waits(machine, &**code, waits)?),
+            Outcome::Renamed(renamed) => Ok(engine::check_renamed(machine, &**code, renamed)?),
+            _ => (first..).zip(blocks).try_for_each(|(at, schedule)| {
+                engine::check(machine, code.get(at)?, schedule.order())
+                    .map_err(|error| GenschedError::in_block(error, at))
+            }),
+        }
+    })
+}
+
+/// The figures of one block.
+#[repr(C)]
+pub struct GenschedSummary {
+    /// For `gensched_result_line`.
+    pub line_count: usize,
+    pub cycles_before: u64,
+    pub cycles_after: u64,
+    /// Cycles that no legal order beats.
+    pub lower_bound: u64,
+    /// In general registers, before allocation.
+    pub peak_before: u32,
+    pub peak_after: u32,
+    /// The general registers that the whole kernel was scheduled for, or 0 for a block alone.
+    pub registers: u32,
+    /// Whether it is proved that no order is better for the goal.
+    pub is_optimal: bool,
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn gensched_result_summary(
+    result: Option<&GenschedResult>,
+    block: usize,
+    out: Option<&mut MaybeUninit<GenschedSummary>>,
+) -> Option<Box<GenschedError>> {
+    attempt(|| {
+        let result = given(result, "result")?;
+        let schedule = result.schedule(block)?;
+        let summary = GenschedSummary {
+            line_count: result.lines(block).map_or(schedule.order().len(), <[_]>::len),
+            cycles_before: schedule.cycles_before(),
+            cycles_after: schedule.cycles_after(),
+            lower_bound: schedule.lower_bound(),
+            peak_before: schedule.peak_before().registers(),
+            peak_after: schedule.peak_after().registers(),
+            registers: result.outcome.kernel().map_or(0, KernelSchedule::registers),
+            is_optimal: schedule.is_optimal(),
+        };
+        put(out, summary)
+    })
+}
+
+/// The most bytes that a block's new order has live in any one file, before allocation.
+#[unsafe(no_mangle)]
+pub extern "C" fn gensched_result_peak_bytes(
+    result: Option<&GenschedResult>,
+    block: usize,
+    file: u32,
+    out: Option<&mut MaybeUninit<u32>>,
+) -> Option<Box<GenschedError>> {
+    attempt(|| {
+        let result = given(result, "result")?;
+        let file = choose(&result.code.numbered.files, file, "file")?;
+        put(out, result.schedule(block)?.peak_after().bytes_in_file_of(file))
+    })
+}
+
+/// A line that only waits, as Intel's `sync` does.
+pub const GENSCHED_SYNC: i64 = -3;
+/// The pipe that the types of the sources imply, or the machine's only one.
+pub const GENSCHED_PIPE_IMPLIED: u32 = 0;
+/// Each of the in-order pipes.
+pub const GENSCHED_PIPE_ALL: u32 = 255;
+
+/// One line of a new block. Fillers that only the old order needed are left out.
+#[repr(C)]
+pub struct GenschedLine {
+    /// The index of an instruction in its block, or `GENSCHED_FILLER`, or `GENSCHED_SYNC`.
+    pub instruction: i64,
+    /// Unless it is 0, the line waits until the instruction this far back in `pipe` is done.
+    pub distance: u32,
+    /// As from `gensched_machine_pipe`, or a `GENSCHED_PIPE_` constant.
+    pub pipe: u32,
+    /// The token that it takes, or -1.
+    pub token: i32,
+    /// A bit for each token whose holder must be done.
+    pub results: u32,
+    /// A bit for each token whose holder must have read its sources.
+    pub sources: u32,
+}
+
+impl GenschedLine {
+    fn new(machine: &Numbered, step: Option<Step>, wait: Wait) -> Self {
+        let (pipes, distance) = wait.distance().unwrap_or((Pipes::Implied, 0));
+        Self {
+            instruction: match step {
+                Some(Step::Instruction(index)) => index as i64,
+                Some(Step::Filler) => GENSCHED_FILLER,
+                None => GENSCHED_SYNC,
+            },
+            distance: distance.into(),
+            pipe: match pipes {
+                Pipes::Implied => GENSCHED_PIPE_IMPLIED,
+                Pipes::One(pipe) => machine.number_of(pipe),
+                _ => GENSCHED_PIPE_ALL,
+            },
+            token: wait.token().map_or(-1, i32::from),
+            results: wait.results(),
+            sources: wait.sources(),
+        }
+    }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn gensched_result_line(
+    result: Option<&GenschedResult>,
+    block: usize,
+    line: usize,
+    out: Option<&mut MaybeUninit<GenschedLine>>,
+) -> Option<Box<GenschedError>> {
+    attempt(|| {
+        let result = given(result, "result")?;
+        let order = result.schedule(block)?.order();
+        let found = match result.lines(block) {
+            Some(lines) => lines.get(line).map(|it| (it.step(), it.wait())),
+            None => order.get(line).map(|&step| (Some(step), Wait::default())),
+        };
+        let (step, wait) = found.ok_or_else(|| unknown("line", line))?;
+        put(out, GenschedLine::new(&result.code.numbered, step, wait))
+    })
+}
+
+/// Where an operand is now. After `GENSCHED_RENAME`, the orders are legal only with these.
+#[unsafe(no_mangle)]
+pub extern "C" fn gensched_result_operand(
+    result: Option<&GenschedResult>,
+    block: usize,
+    instruction: usize,
+    operand: usize,
+    out: Option<&mut MaybeUninit<GenschedPlace>>,
+) -> Option<Box<GenschedError>> {
+    attempt(|| {
+        let result = given(result, "result")?;
+        let code = result.code.get(block)?;
+        let found = match &result.outcome {
+            _ if instruction >= code.instruction_count() => {
+                Err(unknown("instruction", instruction))?
+            }
+            Outcome::Renamed(renamed) => renamed.operands(block, code, instruction).nth(operand),
+            _ => code.operands(instruction).nth(operand),
+        };
+        put(out, found.ok_or_else(|| unknown("operand", operand))?.place().into())
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn gensched_result_free(result: Option<Box<GenschedResult>>) {
+    drop(result);
+}

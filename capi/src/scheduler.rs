@@ -1,0 +1,168 @@
+//! Options, and the calls that schedule.
+
+use std::mem::MaybeUninit;
+use std::sync::Arc;
+
+use engine::{Effort, Goal, Options, Place, Scheduler};
+
+use crate::arguments::{array, choose, given, put};
+use crate::code::GenschedPlace;
+use crate::error::{GenschedError, attempt};
+use crate::kernel::{Code, GenschedKernel};
+use crate::machine::{GenschedMachine, Numbered};
+use crate::result::{GenschedResult, Outcome};
+
+/// Holds the options, and memory that it reuses. Keep one for each thread.
+pub struct GenschedScheduler {
+    numbered: Arc<Numbered>,
+    options: Options,
+    /// It is taken out while it works, so that a panic leaves none half way.
+    idle: Option<Scheduler>,
+}
+
+impl GenschedScheduler {
+    fn run(
+        &mut self,
+        code: &Arc<Code>,
+        job: impl FnOnce(&mut Scheduler, &Options) -> Result<Outcome, GenschedError>,
+    ) -> Result<Box<GenschedResult>, GenschedError> {
+        let machine = &self.numbered.machine;
+        if *machine != code.numbered.machine {
+            return Err(GenschedError::of_argument("the kernel is for another machine".into()));
+        }
+        let mut scheduler = self.idle.take().unwrap_or_else(|| Scheduler::new(machine));
+        let outcome = job(&mut scheduler, &self.options);
+        self.idle = Some(scheduler);
+        Ok(Box::new(GenschedResult::new(code.clone(), outcome?)))
+    }
+
+    fn change(&mut self, change: impl FnOnce(Options) -> Options) {
+        self.options = change(std::mem::take(&mut self.options));
+    }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn gensched_scheduler_new(
+    machine: Option<&GenschedMachine>,
+    out: Option<&mut MaybeUninit<Box<GenschedScheduler>>>,
+) -> Option<Box<GenschedError>> {
+    attempt(|| {
+        let numbered = given(machine, "machine")?.0.clone();
+        put(out, Box::new(GenschedScheduler { numbered, options: Options::new(), idle: None }))
+    })
+}
+
+/// Cycles, within the register limits. This is the default.
+pub const GENSCHED_GOAL_LATENCY: u32 = 0;
+/// The peak of live registers.
+pub const GENSCHED_GOAL_PRESSURE: u32 = 1;
+
+/// What to minimise before allocation.
+#[unsafe(no_mangle)]
+pub extern "C" fn gensched_scheduler_set_goal(
+    scheduler: Option<&mut GenschedScheduler>,
+    goal: u32,
+) -> Option<Box<GenschedError>> {
+    attempt(|| {
+        let goal = choose(&[Goal::Latency, Goal::Pressure], goal, "goal")?;
+        given(scheduler, "scheduler").map(|it| it.change(|options| options.goal(goal)))
+    })
+}
+
+/// A few passes.
+pub const GENSCHED_EFFORT_DEFAULT: u32 = 0;
+/// One pass, for just-in-time use.
+pub const GENSCHED_EFFORT_FAST: u32 = 1;
+/// Branch and bound, for a fixed number of steps.
+pub const GENSCHED_EFFORT_OPTIMAL: u32 = 2;
+
+#[unsafe(no_mangle)]
+pub extern "C" fn gensched_scheduler_set_effort(
+    scheduler: Option<&mut GenschedScheduler>,
+    effort: u32,
+) -> Option<Box<GenschedError>> {
+    attempt(|| {
+        let effort = choose(&[Effort::Default, Effort::Fast, Effort::Optimal], effort, "effort")?;
+        given(scheduler, "scheduler").map(|it| it.change(|options| options.effort(effort)))
+    })
+}
+
+/// How many registers of a file may be live at once; by default, what the machine can allocate.
+/// Renaming uses the general registers below this.
+#[unsafe(no_mangle)]
+pub extern "C" fn gensched_scheduler_set_registers(
+    scheduler: Option<&mut GenschedScheduler>,
+    file: u32,
+    registers: u32,
+) -> Option<Box<GenschedError>> {
+    attempt(|| {
+        let scheduler = given(scheduler, "scheduler")?;
+        let file = choose(&scheduler.numbered.files, file, "file")?;
+        scheduler.change(|options| options.registers_in_file_of(file, registers));
+        Ok(())
+    })
+}
+
+/// An order for each block: before allocation if the kernel has virtual registers, or else after.
+pub const GENSCHED_ORDER: u32 = 0;
+/// After allocation on a machine with a software scoreboard, the orders and their waits.
+pub const GENSCHED_WAITS: u32 = 1;
+/// After allocation, the orders and new registers for temporaries. With a scoreboard, the waits too.
+pub const GENSCHED_RENAME: u32 = 2;
+
+/// Schedules every block. `job` is `GENSCHED_ORDER`, `GENSCHED_WAITS` or `GENSCHED_RENAME`.
+#[unsafe(no_mangle)]
+pub extern "C" fn gensched_schedule(
+    scheduler: Option<&mut GenschedScheduler>,
+    kernel: Option<&GenschedKernel>,
+    job: u32,
+    out: Option<&mut MaybeUninit<Box<GenschedResult>>>,
+) -> Option<Box<GenschedError>> {
+    attempt(|| {
+        let code = &given(kernel, "kernel")?.code;
+        let job = choose(&[GENSCHED_ORDER, GENSCHED_WAITS, GENSCHED_RENAME], job, "job")?;
+        let result = given(scheduler, "scheduler")?.run(code, |scheduler, options| {
+            Ok(match job {
+                GENSCHED_ORDER => Outcome::Orders(scheduler.schedule_kernel(&**code, options)?),
+                GENSCHED_WAITS => Outcome::Waits(scheduler.schedule_with_waits(&**code, options)?),
+                _ => Outcome::Renamed(scheduler.schedule_renamed(&**code, options)?),
+            })
+        });
+        put(out, result?)
+    })
+}
+
+/// Orders one block alone, given the virtual registers that are live where it starts and where it
+/// ends. The result has that block only, under its own number.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gensched_schedule_block(
+    scheduler: Option<&mut GenschedScheduler>,
+    kernel: Option<&GenschedKernel>,
+    block: usize,
+    live_in: *const GenschedPlace,
+    live_in_count: usize,
+    live_out: *const GenschedPlace,
+    live_out_count: usize,
+    out: Option<&mut MaybeUninit<Box<GenschedResult>>>,
+) -> Option<Box<GenschedError>> {
+    attempt(|| {
+        let code = &given(kernel, "kernel")?.code;
+        let read = |places: &[GenschedPlace]| -> Result<Vec<Place>, _> {
+            places.iter().map(|it| it.read(&code.numbered.files)).collect()
+        };
+        let live_in = read(unsafe { array(live_in, live_in_count, "live_in") }?)?;
+        let live_out = read(unsafe { array(live_out, live_out_count, "live_out") }?)?;
+        let result = given(scheduler, "scheduler")?.run(code, |scheduler, options| {
+            let schedule =
+                scheduler.schedule_between(code.get(block)?, &live_in, &live_out, options);
+            let schedule = schedule.map_err(|error| GenschedError::in_block(error, block))?;
+            Ok(Outcome::Block(block, schedule.clone()))
+        });
+        put(out, result?)
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn gensched_scheduler_free(scheduler: Option<Box<GenschedScheduler>>) {
+    drop(scheduler);
+}
