@@ -120,49 +120,45 @@ impl Effects {
         self.results.clear();
         let Opcode { barrier, leads, .. } = *opcode;
         let effects = first as u32..self.effects.len() as u32;
-        let mut lowered =
-            Lowered { instruction, role: Role::Code, barrier, leads, written_files, effects };
-        let is_plain_register = |Effect { place, .. }: &Effect| {
+        let is_plain = |Effect { place, .. }: &Effect| {
             let plain_bytes =
                 tables.files.get(usize::from(place.file)).map_or(0, |file| file.plain_bytes);
             place.start < place.end && place.end <= plain_bytes && !place.is_virtual
         };
-        if self.effects[first..].iter().all(is_plain_register)
+        let is_plain = self.effects[first..].iter().all(is_plain)
             && opcode.plain
-            && !(instruction.pinned | instruction.is_debug)
-        {
+            && !(instruction.pinned | instruction.is_debug);
+        // It is built where it stays, as reading back what was just written in pieces stalls.
+        let role = Role::Code;
+        self.instructions.push(Lowered { instruction, role, barrier, leads, written_files, effects });
+        if is_plain {
             files.with_written_registers |= changed_files;
-        } else {
-            self.complete(tables, &mut lowered, index, files)?;
+            return Ok(());
         }
-        self.instructions.push(lowered);
-        Ok(())
+        self.complete(tables, index, files)
     }
 
-    /// Validates the listed effects, and adds what the description makes of them.
+    /// Validates the latest instruction's effects, and adds what the description makes of them.
     #[inline(never)]
-    fn complete(
-        &mut self,
-        tables: &Tables,
-        lowered: &mut Lowered,
-        index: usize,
-        files: &mut FileUse,
-    ) -> Result<(), String> {
-        let (opcode, instruction, first) =
-            (lowered.opcode(tables), lowered.instruction, lowered.effects.start as usize);
-        let (mut is_plain, mut with_values) = (opcode.plain, 0);
-        for effect in &self.effects[first..] {
-            is_plain &= validate(tables, &effect.place)?.plain_bytes != 0;
-            with_values |= u64::from(effect.place.is_virtual) << effect.place.file;
+    fn complete(&mut self, tables: &Tables, index: usize, files: &mut FileUse) -> Result<(), String> {
+        let [earlier @ .., lowered] = &mut self.instructions[..] else { return Ok(()) };
+        let (opcode, first) = (lowered.opcode(tables), lowered.effects.start as usize);
+        let (mut is_plain, mut with_values, mut with_written) = (opcode.plain, 0, 0);
+        for effect @ Effect { place, .. } in &self.effects[first..] {
+            is_plain &= validate(tables, place)?.plain_bytes != 0;
+            with_values |= u64::from(place.is_virtual) << place.file;
+            with_written |= u64::from(effect.writes() & !place.is_virtual) << place.file;
         }
         if !is_plain {
             implied::add(tables, lowered, &mut self.effects);
+            let written = self.effects[first..].iter().filter(|it| it.writes() && !it.place.is_virtual);
+            with_written = written.fold(0, |all, it| all | 1 << it.place.file);
         }
         if self.effects.len() > limits::KERNEL_EFFECTS {
             return Err(too_many_effects());
         }
-        let own = &self.effects[first..];
-        if instruction.pinned || (opcode.is(Trait::Overruns) && overruns(&instruction, own)) {
+        let (own, instruction) = (&self.effects[first..], &lowered.instruction);
+        if instruction.pinned || (opcode.is(Trait::Overruns) && overruns(instruction, own)) {
             lowered.barrier = Barrier::Full;
         }
         lowered.leads = if with_values == 0 { opcode.leads } else { 0 };
@@ -176,36 +172,11 @@ impl Effects {
             lowered.role = Role::Dummy;
             return Ok(());
         } else if tables.filler == Some(instruction.opcode.index) {
-            lowered.role = self.role_of_filler(tables, &instruction, index);
+            lowered.role = role_of_filler(tables, instruction, &earlier[earlier.len() - index..]);
         }
         files.with_values |= with_values;
-        for effect in own.iter().filter(|effect| effect.writes() && !effect.place.is_virtual) {
-            files.with_written_registers |= 1 << effect.place.file;
-        }
+        files.with_written_registers |= with_written;
         Ok(())
-    }
-
-    /// A filler is spare in a delay slot, after the first of an adjacency rule, and anywhere on a
-    /// machine that lacks an interlock. Elsewhere it is padding, and stays.
-    #[cold]
-    fn role_of_filler(
-        &self,
-        tables: &Tables,
-        filler: &Instruction<AnyOpcode>,
-        index: usize,
-    ) -> Role {
-        let earlier = &self.instructions[self.instructions.len() - index..];
-        let previous = earlier.last();
-        let opens_group =
-            filler.joined_to_next && !previous.is_some_and(|it| it.instruction.joined_to_next);
-        let is_in_slot = previous.is_some_and(|it| it.opcode(tables).is(Trait::DelaySlot));
-        let emits_code =
-            |it: &&Lowered| it.role != Role::Dummy && !it.opcode(tables).is(Trait::Marker);
-        let follows_leader =
-            || earlier.iter().rev().find(emits_code).is_some_and(|it| it.leads != 0);
-        let lacks_interlock = || tables.families.iter().any(|family| !family.interlocked);
-        let is_explained = is_in_slot || follows_leader() || lacks_interlock();
-        if is_explained && !filler.pinned && !opens_group { Role::SpareFiller } else { Role::Code }
     }
 
     /// A value may be allocated the very bytes that an instruction writes by name, so such a write
@@ -228,6 +199,27 @@ impl Effects {
         }
     }
 }
+
+    /// A filler is spare in a delay slot, after the first of an adjacency rule, and anywhere on a
+    /// machine that lacks an interlock. Elsewhere it is padding, and stays. `earlier` are those of its block.
+    #[cold]
+    fn role_of_filler(
+        tables: &Tables,
+        filler: &Instruction<AnyOpcode>,
+        earlier: &[Lowered],
+    ) -> Role {
+        let previous = earlier.last();
+        let opens_group =
+            filler.joined_to_next && !previous.is_some_and(|it| it.instruction.joined_to_next);
+        let is_in_slot = previous.is_some_and(|it| it.opcode(tables).is(Trait::DelaySlot));
+        let emits_code =
+            |it: &&Lowered| it.role != Role::Dummy && !it.opcode(tables).is(Trait::Marker);
+        let follows_leader =
+            || earlier.iter().rev().find(emits_code).is_some_and(|it| it.leads != 0);
+        let lacks_interlock = || tables.families.iter().any(|family| !family.interlocked);
+        let is_explained = is_in_slot || follows_leader() || lacks_interlock();
+        if is_explained && !filler.pinned && !opens_group { Role::SpareFiller } else { Role::Code }
+    }
 
 /// Whether the lanes run past the end of a general value, into whatever is allocated next to it.
 fn overruns(instruction: &Instruction<AnyOpcode>, effects: &[Effect]) -> bool {

@@ -122,6 +122,11 @@ impl Place {
         if self.step == 0 { None } else { Some((self.step, self.size)) }
     }
 
+    #[inline(always)]
+    pub(crate) const fn is_whole_value(&self) -> bool {
+        self.end - self.start == self.value_bytes as u32 && self.step == 0
+    }
+
     /// The whole virtual register that this is a part of.
     pub(crate) const fn whole_value(self) -> Self {
         Self::value(self.value, self.value_bytes).in_file_of(self)

@@ -21,6 +21,26 @@ pub fn is_within(levels: Levels, limits: Levels) -> bool {
     highest(levels, limits) == limits
 }
 
+/// `levels`, with `bytes` more in `file`. It goes over all files, as one vector: a store to one
+/// element would stall the next load of all four.
+#[inline(always)]
+pub fn raised(levels: Levels, file: usize, bytes: i32) -> Levels {
+    const ONLY: [Levels; FILES] = {
+        let (mut masks, mut file) = ([[0; FILES]; FILES], 0);
+        while file < FILES {
+            masks[file][file] = -1;
+            file += 1;
+        }
+        masks
+    };
+    std::array::from_fn(|at| levels[at] + (ONLY[file][at] & bytes))
+}
+
+#[inline(always)]
+pub fn sum(a: Levels, b: Levels) -> Levels {
+    std::array::from_fn(|file| a[file] + b[file])
+}
+
 /// `levels`, with `level` in place of that of `file`.
 #[inline]
 pub fn with_level(mut levels: Levels, file: usize, level: i32) -> Levels {

@@ -11,7 +11,7 @@ pub mod waited;
 mod walker;
 
 pub use clock::Clock;
-pub use levels::{FILES, GENERAL, Levels, Pressure, highest, is_within, with_level};
+pub use levels::{FILES, GENERAL, Levels, Pressure, highest, is_within, raised, sum, with_level};
 pub use pressure::{Meter, PressureModel, TouchId, Users};
 pub use problem::Problem;
 pub use walker::Walker;

@@ -5,12 +5,12 @@
 //! of pairs. A live value counts whole, once it has been written; a node's results count beside
 //! what stays live after it.
 
-use super::levels::{FILES, Levels, highest};
+use super::levels::{FILES, Levels, highest, raised};
 use crate::analysis::Boundary;
 use crate::effects::{Effect, LoweredBlock};
 use crate::graph::{Graph, Node, NodeId, Value, ValueId};
 use crate::index::{ById, Id, Lists};
-use crate::ir::CELL_SHIFT;
+use crate::ir::{CELL_SHIFT, Place};
 use crate::scratch::{copy, refill, reserves};
 
 crate::index::id!(TouchId);
@@ -98,9 +98,12 @@ pub struct PressureModel {
     exit_states: ById<ValueId, State>,
     /// The first for each cell, then the others.
     definitions: Vec<Definition>,
+    /// The touch that overwrote all of a value, unless a part has been since. It stands for the
+    /// definitions of the value's cells, which are then out of date.
+    replacers: ById<ValueId, TouchId>,
     latest_touches: ById<ValueId, TouchId>,
 }
-reserves!(PressureModel: touches, touch_starts, entry_states, exit_states, definitions, latest_touches);
+reserves!(PressureModel: touches, touch_starts, entry_states, exit_states, definitions, replacers, latest_touches);
 
 impl PressureModel {
     #[inline(always)]
@@ -135,6 +138,7 @@ impl PressureModel {
         }
         refill(&mut self.definitions, values.cells() as usize, INHERITED);
         refill(&mut self.entry_states, values.all.len(), State::default());
+        refill(&mut self.replacers, values.all.len(), TouchId::NONE);
         refill(&mut self.latest_touches, values.all.len(), TouchId::NONE);
         refill(&mut self.touch_starts, 1, 0);
         self.touches.clear();
@@ -160,6 +164,7 @@ impl PressureModel {
             let Some((id, value)) = values.find(crossing.value) else { continue };
             self.entry_states[id].writes |= i32::from(crossing.written_on_entry);
             if crossing.live_out != 0 && u32::from(crossing.cell) < value.cells() {
+                self.cut_into_cells(id, &value);
                 self.open_pairs(id, value.first_cell + u32::from(crossing.cell), crossing.live_out);
             }
         }
@@ -192,19 +197,43 @@ impl PressureModel {
 
     #[inline(always)]
     fn add_effect(&mut self, effect: &Effect, node: &Node, value: &Value, touch: TouchId) {
+        let (id, place) = (self.touches[touch].value, &effect.place);
         if !effect.writes() {
-            let (id, mut closed) = (self.touches[touch].value, 0);
-            effect.place.for_each_cell(CELL_SHIFT, |cell, mask| {
-                closed += self.open_pairs(id, value.first_cell + cell, mask);
-            });
-            self.touches[touch].opens -= closed;
+            self.touches[touch].opens -= match self.touches.get_mut(self.replacers[id]) {
+                Some(replacer) => {
+                    replacer.opens += 1;
+                    1
+                }
+                None => self.read_parts(id, value, place),
+            };
             return;
         }
         self.touches[touch].writes = !node.is(Node::MARKER);
-        if effect.is_sure {
-            effect.place.for_each_cell(CELL_SHIFT, |cell, mask| {
-                self.define(value.first_cell + cell, mask, touch)
-            });
+        if effect.is_sure && place.is_whole_value() {
+            self.replacers[id] = touch;
+        } else if effect.is_sure {
+            self.cut_into_cells(id, value);
+            place.for_each_cell(CELL_SHIFT, |cell, mask| self.define(value.first_cell + cell, mask, touch));
+        }
+    }
+
+    /// Returns how many pairs it opens.
+    #[inline(always)]
+    fn read_parts(&mut self, id: ValueId, value: &Value, place: &Place) -> i32 {
+        let mut pairs = 0;
+        place.for_each_cell(CELL_SHIFT, |cell, mask| {
+            pairs += self.open_pairs(id, value.first_cell + cell, mask);
+        });
+        pairs
+    }
+
+    /// Makes the definitions of a value's cells current.
+    #[inline(always)]
+    fn cut_into_cells(&mut self, id: ValueId, value: &Value) {
+        let touch = std::mem::replace(&mut self.replacers[id], TouchId::NONE);
+        if touch != TouchId::NONE {
+            self.definitions[value.first_cell as usize..][..value.cells() as usize]
+                .fill(Definition { touch, ..INHERITED });
         }
     }
 
@@ -280,25 +309,30 @@ impl Meter {
 
     #[inline(always)]
     pub fn step<const UNDOES: bool>(&mut self, model: &PressureModel, node: NodeId) -> Levels {
-        let mut at_node = self.levels;
-        for touch in model.touches_of(node) {
-            let state = &mut self.states[touch.value];
-            let counted = state.counts();
-            *state = if UNDOES { state.before(touch) } else { state.after(touch) };
-            let live_after = if UNDOES { counted } else { state.counts() };
-            self.levels[touch.file()] +=
-                touch.bytes() * (i32::from(state.counts()) - i32::from(counted));
-            at_node[touch.file()] +=
-                touch.bytes() * (i32::from(live_after | touch.writes) - i32::from(counted));
-        }
-        at_node
+        step::<UNDOES>(&mut self.states, &mut self.levels, model.touches_of(node))
     }
 
     /// The highest pressure of an order, the block's entry included.
     pub fn peak(&mut self, model: &PressureModel, order: &[NodeId]) -> Levels {
         self.go_to_start(model);
-        order
-            .iter()
-            .fold(model.entry_levels, |peak, &node| highest(peak, self.forward(model, node)))
+        let (states, mut levels) = (self.states.as_mut_slice(), self.levels);
+        let at_node = |&node: &NodeId| step::<false>(states, &mut levels, model.touches_of(node));
+        order.iter().map(at_node).fold(model.entry_levels, highest)
     }
+}
+
+#[inline(always)]
+fn step<const UNDOES: bool>(states: &mut [State], levels: &mut Levels, touches: &[Touch]) -> Levels {
+    let (mut after, mut at_node) = (*levels, *levels);
+    for touch in touches {
+        let state = &mut states[touch.value];
+        let counted = state.counts();
+        *state = if UNDOES { state.before(touch) } else { state.after(touch) };
+        let live_after = if UNDOES { counted } else { state.counts() };
+        let change = |counts: bool| touch.bytes() * (i32::from(counts) - i32::from(counted));
+        after = raised(after, touch.file(), change(state.counts()));
+        at_node = raised(at_node, touch.file(), change(live_after | touch.writes));
+    }
+    *levels = after;
+    at_node
 }

@@ -37,6 +37,8 @@ pub struct ValueFacts {
     pub is_input: bool,
     /// Its position among the shared values, if it is one.
     pub shared: Option<u32>,
+    /// The latest block that has overwritten all of it. Only a marker there can still matter.
+    replaced_in: Option<BlockId>,
 }
 
 #[derive(Default)]
@@ -91,6 +93,7 @@ impl Mentions {
                 file,
                 is_input: !writes,
                 shared: None,
+                replaced_in: None,
             };
             self.latest_mentions.resize(
                 first_cell + usize::from(bytes).div_ceil(CELL_BYTES as usize),
@@ -98,6 +101,11 @@ impl Mentions {
             );
         } else if (facts.bytes, facts.file) != (place.value_bytes, place.file) {
             return Err("a virtual register changes its size or file");
+        } else if facts.replaced_in == Some(block) && !marks {
+            return Ok(());
+        }
+        if effect.is_sure && place.is_whole_value() {
+            facts.replaced_in = Some(block);
         }
         place.for_each_cell(
             CELL_SHIFT,

@@ -211,6 +211,9 @@ struct Search<'a> {
     peak_bound: Levels,
     /// Whether the register limits may have cost cycles.
     was_limited: bool,
+    /// The latest start that got no squeeze, with its file and whether messages were tied. It would
+    /// give the same order again.
+    bare_start: Option<(Start, usize, bool)>,
     accumulator_pairs: Option<(u32, u32)>,
 }
 
@@ -236,6 +239,7 @@ impl<'a> Search<'a> {
             cycle_bound,
             peak_bound,
             was_limited,
+            bare_start: None,
             accumulator_pairs,
         }
     }
@@ -261,7 +265,11 @@ impl<'a> Search<'a> {
         if is_long {
             self.mind_registers(Effort::Fast);
         }
-        let is_done = is_long && effort == Effort::Fast;
+        // Where that pass ran short of registers, the plain one would not fit.
+        let is_short_of_registers = self.problem.graph.len() > LONG_BLOCK
+            && self.uses_heuristics()
+            && self.memory.limited.guarded.was_limited();
+        let is_done = is_long && (effort == Effort::Fast || is_short_of_registers);
         let fits = !is_done && self.uses_heuristics() && self.ignore_registers();
         self.was_limited = has_values && !fits;
         if self.was_limited && !is_long {
@@ -400,10 +408,14 @@ struct Aim {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Depth {
     OnePass,
+    /// Enough to fit a limit, in most blocks.
     Quick,
+    /// Most of what there is to gain, in a few times the time.
+    Broad,
     Thorough,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Start {
     Reference,
     LifoUp,
@@ -411,16 +423,34 @@ enum Start {
     SethiUllman(Variant),
 }
 
-/// Orders to lower the peak from, the most promising first.
-const STARTS: [Start; 6] = [
-    Start::SethiUllman(Variant::Clusters),
-    Start::Reference,
-    Start::LifoDown,
-    Start::LifoUp,
-    Start::SethiUllman(Variant::Plain),
-    Start::SethiUllman(Variant::Subtrees),
-];
-/// Even the thorough search gives a longer block only the quick starts, to bound its time.
+impl Depth {
+    /// Orders to lower the peak from, the most promising first, each with the patience of each
+    /// squeeze that it gets.
+    fn starts(self) -> &'static [(Start, &'static [u32])] {
+        const CLUSTERS: Start = Start::SethiUllman(Variant::Clusters);
+        const ALL: &[u32] = &[0, 2, 4];
+        match self {
+            Self::OnePass => &[(CLUSTERS, &[])],
+            Self::Quick => &[(CLUSTERS, &[]), (Start::Reference, &[0])],
+            Self::Broad => &[
+                (CLUSTERS, &[0, 2]),
+                (Start::Reference, &[0]),
+                (Start::LifoDown, &[0, 2]),
+                (Start::LifoUp, &[0]),
+            ],
+            Self::Thorough => &[
+                (CLUSTERS, ALL),
+                (Start::Reference, ALL),
+                (Start::LifoDown, ALL),
+                (Start::LifoUp, ALL),
+                (Start::SethiUllman(Variant::Plain), ALL),
+                (Start::SethiUllman(Variant::Subtrees), ALL),
+            ],
+        }
+    }
+}
+
+/// Even the thorough search gives a longer block only the broad one's starts, to bound its time.
 const HUGE_BLOCK: usize = 10_000;
 /// The thorough search costs little on a block up to this size, so it always gets it.
 const CHEAP_BLOCK: usize = 30;
@@ -434,6 +464,9 @@ const TOO_SHORT_TO_PART: usize = 10;
 const POLISH_MOVES: usize = 400_000;
 const POLISH_SWEEPS: usize = 240;
 const IDLE_SWEEPS: usize = 60;
+/// The broad search polishes for one sweep and so many moves more, up to so many sweeps.
+const BRIEF_POLISH_MOVES: usize = 1000;
+const BRIEF_POLISH_SWEEPS: usize = 16;
 /// Polishing leaves short runs to pull forward, so a squeeze follows every so many sweeps.
 const SQUEEZE_EVERY: usize = 8;
 /// The patience of those squeezes, in turn.
@@ -479,8 +512,10 @@ impl Search<'_> {
                 self.lower_peak_or_part(aim, Depth::Quick);
             }
             let is_cheap = self.problem.graph.len() <= CHEAP_BLOCK;
-            if wants_lowest || effort == Effort::Optimal || is_cheap || would_spill(self) {
+            if effort == Effort::Optimal || is_cheap || (!wants_lowest && would_spill(self)) {
                 self.lower_peak_or_part(aim, Depth::Thorough);
+            } else if wants_lowest {
+                self.lower_peak_or_part(aim, Depth::Broad);
             }
         }
         if effort == Effort::Optimal {
@@ -499,9 +534,11 @@ impl Search<'_> {
 
     /// Split messages come apart only if that lowers a peak which is still too high.
     fn lower_peak_or_part(&mut self, aim: Aim, depth: Depth) {
-        self.lower_peak(aim, depth);
+        // The broad search has time for only one of the two ways.
+        let saves_time = depth == Depth::Broad && self.may_part(aim);
+        self.lower_peak(aim, if saves_time { Depth::Quick } else { depth });
         let tied = self.problem;
-        let Some(needed) = self.excess(aim).filter(|_| self.may_part(aim)) else { return };
+        let Some(needed) = self.excess(aim).filter(|_| saves_time || self.may_part(aim)) else { return };
         self.memory.limited.unparted.set(&self.memory.reference.order, self.memory.reference.peak);
         self.problem = tied.with_messages_parted();
         self.lower_peak(aim, depth);
@@ -530,19 +567,20 @@ impl Search<'_> {
             unavoidable_peak(&problem.with_messages_parted(), &mut self.memory.limited.meter),
         );
         problem.pressure.find_users(&mut self.memory.limited.users);
-        let (starts, patiences) = match depth {
-            Depth::OnePass => (&STARTS[..1], &[][..]),
-            Depth::Thorough if size <= HUGE_BLOCK => (&STARTS[..], &[0, 2, 4][..]),
-            _ => (&STARTS[..2], &[0][..]),
-        };
-        for start in starts {
+        let polishes_long = depth == Depth::Thorough;
+        let depth = if depth == Depth::Thorough && size > HUGE_BLOCK { Depth::Broad } else { depth };
+        for &(start, patiences) in depth.starts() {
             if self.excess(aim).is_none() {
                 return;
+            }
+            let bare_start = Some((start, aim.file, problem.ties_messages()));
+            if patiences.is_empty() && std::mem::replace(&mut self.bare_start, bare_start) == bare_start {
+                continue;
             }
             let Memory { trial, reference, timed, limited, .. } = self.memory;
             trial.set(
                 &problem,
-                match *start {
+                match start {
                     Start::Reference => &reference.order[..],
                     Start::LifoUp => timed.lifo.run::<UP>(&problem),
                     Start::LifoDown => timed.lifo.run::<DOWN>(&problem),
@@ -559,8 +597,10 @@ impl Search<'_> {
                 }
             }
         }
-        if depth == Depth::Thorough {
-            self.polish(aim);
+        if polishes_long {
+            self.polish(aim, (POLISH_MOVES / size).min(POLISH_SWEEPS));
+        } else if depth == Depth::Broad {
+            self.polish(aim, (1 + BRIEF_POLISH_MOVES / size).min(BRIEF_POLISH_SWEEPS));
         }
     }
 
@@ -594,10 +634,10 @@ impl Search<'_> {
         }
     }
 
-    fn polish(&mut self, aim: Aim) {
+    fn polish(&mut self, aim: Aim, sweeps: usize) {
         let (problem, mut idle) = (self.problem, 0);
         self.memory.trial.set(&problem, &self.memory.reference.order[..]);
-        for sweep in 0..(POLISH_MOVES / problem.graph.len()).min(POLISH_SWEEPS) {
+        for sweep in 0..sweeps {
             if self.excess(aim).is_none() || idle == IDLE_SWEEPS {
                 break;
             }
@@ -653,6 +693,8 @@ const MODEST_HOISTINGS: [Hoisting; 3] = [
 ];
 /// They are tried on an order that is over one part in this many from the bound.
 const FAR_FROM_BOUND: i32 = 8;
+/// Together they pass over at most so many nodes. In a longer block they rarely win.
+const MODEST_NODES: usize = 3072;
 
 // Step 4: the fewest cycles within the reference's registers.
 impl Search<'_> {
@@ -667,7 +709,7 @@ impl Search<'_> {
     }
 
     fn hoist_less_far(&mut self, limits: Levels) {
-        for hoisting in MODEST_HOISTINGS {
+        for hoisting in MODEST_HOISTINGS.into_iter().take(MODEST_NODES / self.problem.graph.len()) {
             if self.uses_heuristics()
                 && self.best().cycles - self.cycle_bound > self.cycle_bound / FAR_FROM_BOUND
             {

@@ -1,5 +1,7 @@
 //! Chooses a kernel's register mode, and holds all its blocks to the same limits.
 
+use std::cmp::Reverse;
+
 use sched_desc::tables::{Mode, Tables};
 
 use super::block::{Driver, Request};
@@ -113,16 +115,24 @@ impl Kernel<'_> {
     /// Within one allowance, no block is worse for more effort. But where the allowance has to rise,
     /// each effort raises it in its own way, so the one below is run as well.
     fn attempt(&mut self, first: Allowance, options: &Options) -> Result<Attempt, Error> {
-        let mut own = self.share_registers(first, options)?;
         let effort = match options.effort {
-            _ if own.allowance == first || own.blocks.len() < 2 || options.strategy.is_some() => {
-                return Ok(own);
-            }
-            Effort::Fast => return Ok(own),
-            Effort::Default => Effort::Fast,
-            Effort::Optimal => Effort::Default,
+            _ if self.effects.blocks().len() < 2 || options.strategy.is_some() => None,
+            Effort::Fast => None,
+            Effort::Default => Some(Effort::Fast),
+            Effort::Optimal => Some(Effort::Default),
         };
-        let lesser = self.attempt(first, &Options { effort, ..options.clone() })?;
+        let Some(below) = effort.map(|effort| Options { effort, ..options.clone() }) else {
+            return self.share_registers(first, options, None);
+        };
+        // For the lowest peak, the allowance always has to rise.
+        let always_rises = self.liveness.is_some() && options.effective_goal() == Goal::Pressure;
+        let lesser = always_rises.then(|| self.attempt(first, &below)).transpose()?;
+        let mut own = self.share_registers(first, options, lesser.as_ref())?;
+        let lesser = match lesser {
+            Some(lesser) => lesser,
+            None if own.allowance == first => return Ok(own),
+            None => self.attempt(first, &below)?,
+        };
         let needs_less = lesser.allowance.rank(&first) < own.allowance.rank(&first);
         own.allowance = if needs_less { lesser.allowance } else { own.allowance };
         for (own_block, other) in own.blocks.iter_mut().zip(lesser.blocks) {
@@ -131,13 +141,23 @@ impl Kernel<'_> {
         Ok(own)
     }
 
-    fn share_registers(&mut self, first: Allowance, options: &Options) -> Result<Attempt, Error> {
+    /// The blocks that were fullest in the `lesser` attempt go first, as they set the allowance that
+    /// spares the others a search.
+    fn share_registers(
+        &mut self,
+        first: Allowance,
+        options: &Options,
+        lesser: Option<&Attempt>,
+    ) -> Result<Attempt, Error> {
         // For a proof of the lowest peak, each block first stands alone.
         let proves_peaks =
             options.effort == Effort::Optimal && options.effective_goal() == Goal::Pressure;
-        let (mut blocks, mut limited, mut allowance) =
-            (Vec::with_capacity(self.effects.blocks().len()), Vec::new(), first);
-        for at in 0..self.effects.blocks().len() {
+        let mut turns: Vec<usize> = (0..self.effects.blocks().len()).collect();
+        if let Some(Attempt { blocks, .. }) = lesser {
+            turns.sort_by_key(|&at| Reverse(blocks[at].peak_after.levels));
+        }
+        let (mut blocks, mut limited, mut allowance) = (vec![Schedule::default(); turns.len()], Vec::new(), first);
+        for at in turns {
             let given = if proves_peaks { first } else { allowance };
             let schedule = self.schedule_block(at, given, options)?;
             if self.liveness.is_some() {
@@ -146,7 +166,7 @@ impl Kernel<'_> {
             limited.extend(
                 schedule.was_limited.then_some((at, if proves_peaks { first } else { allowance })),
             );
-            blocks.push(schedule);
+            blocks[at] = schedule;
         }
         // A block that was held to less than the kernel takes gets another try.
         let retries = options.effort != Effort::Fast || options.strategy.is_some();

@@ -5,7 +5,7 @@
 
 use crate::graph::{DOWN, NodeId, ValueId};
 use crate::index::ById;
-use crate::model::{FILES, Levels, Meter, Problem, TouchId};
+use crate::model::{FILES, Levels, Meter, Problem, TouchId, highest, raised, sum};
 use crate::scratch::{copy, refill};
 
 crate::index::id!(LifeId);
@@ -37,13 +37,6 @@ struct Use {
     done: bool,
 }
 
-/// So many bytes do not fit at this position, and so no more can jump it.
-#[derive(Clone, Copy)]
-struct Refusal {
-    bytes: i32,
-    position: usize,
-}
-
 #[derive(Default)]
 pub struct Guard {
     reference: Vec<NodeId>,
@@ -59,8 +52,9 @@ pub struct Guard {
     limits: Levels,
     /// The first position that is still to come.
     front: usize,
-    /// Valid until the next node is placed.
-    refusals: [Option<Refusal>; FILES],
+    has_refused: bool,
+    /// For each file, the latest position that had no room for a jump. It is likely to stop the next.
+    obstacles: [usize; FILES],
 }
 crate::scratch::reserves!(Guard: reference, positions, profiles, lives, uses, current_lives, meter);
 
@@ -77,7 +71,7 @@ impl Guard {
         self.profiles.iter_mut().for_each(Vec::clear);
         self.meter.go_to_start(model);
         (self.levels, self.limits) = (model.entry_levels, limits);
-        (self.front, self.refusals) = (0, [None; FILES]);
+        (self.front, self.has_refused, self.obstacles) = (0, false, [0; FILES]);
         for (position, &node) in (0..).zip(reference) {
             self.positions[node] = position;
             for (at, touch) in model.numbered_touches_of(node) {
@@ -110,6 +104,11 @@ impl Guard {
         self.reference.get(self.front).copied()
     }
 
+    /// Whether a node has been held back for want of registers.
+    pub fn has_refused(&self) -> bool {
+        self.has_refused
+    }
+
     /// How many positions `node` would jump.
     #[inline]
     pub fn distance(&self, node: NodeId) -> usize {
@@ -131,19 +130,21 @@ impl Guard {
                 let own = self.uses[at];
                 let Some(life) = self.lives.get(own.life) else { continue };
                 let ends = life.end != NOWHERE && life.last == at && self.is_first(&own);
-                lasting[touch.file()] += touch.bytes() * (i32::from(!life.begun) - i32::from(ends));
-                dead_results[touch.file()] += touch.bytes() * i32::from(ends && touch.writes);
+                let change = touch.bytes() * (i32::from(!life.begun) - i32::from(ends));
+                lasting = raised(lasting, touch.file(), change);
+                dead_results = raised(dead_results, touch.file(), touch.bytes() * i32::from(ends && touch.writes));
             }
-            briefly =
-                std::array::from_fn(|file| briefly[file].max(lasting[file] + dead_results[file]));
+            briefly = highest(briefly, sum(lasting, dead_results));
         }
-        (0..FILES).all(|file| {
+        let fits = (0..FILES).all(|file| {
             let fits_now =
                 briefly[file] == 0 || self.levels[file] + briefly[file] <= self.limits[file];
             fits_now
                 && (lasting[file] <= 0
                     || position - self.front <= reach && self.fits(file, lasting[file], position))
-        })
+        });
+        self.has_refused |= !fits;
+        fits
     }
 
     /// Whether the uses before this one are done. Looks only so far, and then says no.
@@ -162,20 +163,13 @@ impl Guard {
     }
 
     /// Whether there is room for `bytes` more, all the way from the front to `position`.
+    #[inline(always)]
     fn fits(&mut self, file: usize, bytes: i32, position: usize) -> bool {
-        if self.refusals[file].is_some_and(|it| bytes >= it.bytes && position > it.position) {
+        let (most, way) = (self.limits[file] - bytes, &self.profiles[file][self.front..position]);
+        if way.get(self.obstacles[file].wrapping_sub(self.front)).is_some_and(|&level| level > most) {
             return false;
         }
-        let most = self.limits[file] - bytes;
-        let is_over =
-            |chunk: &[i32]| chunk.iter().fold(false, |over, &level| over | (level > most));
-        let Some(chunk) = self.profiles[file][self.front..position].chunks(CHUNK).position(is_over)
-        else {
-            return true;
-        };
-        let position = (self.front + CHUNK * (chunk + 1)).min(position) - 1;
-        self.refusals[file] = Some(Refusal { bytes, position });
-        false
+        first_over(way, most).map(|at| self.obstacles[file] = self.front + at).is_none()
     }
 
     /// `node` comes next: the lives that it begins now start at the front, and those that it was
@@ -208,6 +202,14 @@ impl Guard {
         while self.front().is_some_and(|node| self.positions[node] == NOWHERE) {
             self.front += 1;
         }
-        self.refusals = [None; FILES];
     }
+}
+
+/// A position with more than `most`, in the first chunk that has any.
+#[inline(never)]
+fn first_over(levels: &[i32], most: i32) -> Option<usize> {
+    let is_over = |chunk: &&[i32]| chunk.iter().fold(false, |over, &level| over | (level > most));
+    let (at, chunk) = levels.chunks(CHUNK).enumerate().find(|(_, chunk)| is_over(chunk))?;
+    // The last, as the front takes longest to pass that.
+    Some(CHUNK * at + chunk.iter().rposition(|&level| level > most)?)
 }

@@ -103,6 +103,11 @@ impl Guarded {
         self.run(problem, Some(Clock::default()), hoisting.reach)
     }
 
+    /// Whether the latest pass held a node back for want of registers.
+    pub fn was_limited(&self) -> bool {
+        self.scratch.guard.has_refused()
+    }
+
     fn run(&mut self, problem: &Problem<'_>, clock: Option<Clock>, reach: usize) -> Proposal<'_> {
         let scratch = &mut self.scratch;
         refill(&mut scratch.ranks, problem.graph.len(), 0);
@@ -141,8 +146,8 @@ impl Rule for MostUrgent<'_> {
         while let Some(node) = pending.pop_ready(self.clock.as_ref().map_or(0, |clock| clock.now)) {
             available.toggle(ranks[node]);
         }
-        let mut choice =
-            available.iter().take(TRIES).map(|rank| by_urgency[rank as usize]).find(&mut allows);
+        let node_of = |rank: u32| by_urgency[rank as usize];
+        let mut choice = available.find(TRIES, |rank| allows(&node_of(rank))).map(node_of);
         choice = choice.or(available.contains(ranks[front]).then_some(front));
         // A stall: only what arrives can change the answer.
         while choice.is_none() {

@@ -28,14 +28,24 @@ impl RankSet {
             | u64::from(self.words[word] != 0) << (word % 64);
     }
 
-    #[inline]
-    pub fn iter(&self) -> impl Iterator<Item = u32> {
-        let words = self.summary.iter().enumerate().flat_map(|(at, &word)| bits(at, word));
-        words.flat_map(|at| bits(at, self.words[at])).map(|rank| rank as u32)
+    /// The lowest of its `most` lowest numbers that is wanted.
+    #[inline(always)]
+    pub fn find(&self, mut most: usize, mut is_wanted: impl FnMut(u32) -> bool) -> Option<u32> {
+        for (at, &summary) in self.summary.iter().enumerate() {
+            for word in bits(at, summary) {
+                for rank in bits(word, self.words[word]) {
+                    most = most.checked_sub(1)?;
+                    if is_wanted(rank as u32) {
+                        return Some(rank as u32);
+                    }
+                }
+            }
+        }
+        None
     }
 }
 
-#[inline]
+#[inline(always)]
 fn bits(word_index: usize, mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
