@@ -1,11 +1,15 @@
 //! How time and memory grow when the input grows tenfold. Fails above 15-fold.
+//!
+//! Each size runs in a process of its own. Memory is that process's peak of resident pages, as
+//! Linux reports it, less that of a run on one item.
 
-use std::time::Instant;
+use std::process::Command;
 
 use gensched::__private::{INTEL, KERNEL_TEXT, finish_kernel};
 use gensched::{Options, Scheduler};
 
 const MOST_GROWTH: f64 = 15.0;
+const MEASURE: &str = "--measure";
 
 /// A name, the smaller size, and the kernel text of item `at`.
 type Shape = (&'static str, usize, fn(usize) -> String);
@@ -29,14 +33,30 @@ const SHAPES: &[Shape] = &[
     ("values, all live at once", 20_000, |at| {
         format!("value %v{at} 64\n%v{at} = ADD(16) %v{}", at / 2)
     }),
-    ("blocks in loops", 1000, |at| {
+    ("blocks in loops", 2000, |at| {
         let body = format!(
             "%v{at} = UNTYPED_READ(16) %v{0}\n%v{at} = ADD(16) %v{at}, %v{0}",
             at.max(1) - 1
         );
         format!("value %v{at} 64\nblock b{at} -> b{at} c{at}\n{body}\nblock c{at} -> b{}", at + 1)
     }),
-    ("blocks with predicated writes", 1000, |at| {
+    ("blocks in loops, with ever more live", 2000, |at| {
+        let body = format!("%v{at} = UNTYPED_READ(16) %v{}\nr1 = MOV(8) %v{}", at / 2, at / 3);
+        format!("value %v{at} 64\nblock b{at} -> b{at} c{at}\n{body}\nblock c{at} -> b{}", at + 1)
+    }),
+    ("overlapping loops, with ever more live", 2000, |at| {
+        let body = format!("%v{at} = ADD(16) %v{}", at / 2);
+        format!(
+            "value %v{at} 64\nblock b{at} -> b{} b{}\n{body}",
+            at + 1,
+            (at | 1).saturating_sub(3)
+        )
+    }),
+    ("early exits, with ever more live", 2000, |at| {
+        let body = format!("%v{at} = ADD(16) %v{}", at / 2);
+        format!("value %v{at} 64\nblock b{at} -> b{} c{at} b0\n{body}\nblock c{at}", at + 1)
+    }),
+    ("blocks with predicated writes", 2000, |at| {
         format!(
             "value %v{at} 64\nblock b{at} -> b{}\n%v{at} = MOV(16) 1 if f0\nr1 = MOV(8) %v{at}",
             at + 1
@@ -47,10 +67,10 @@ const SHAPES: &[Shape] = &[
 /// Xe assembly, which gets its waits.
 const WAITED_SHAPES: &[Shape] = &[
     ("waits, one block", 10_000, |at| load_and_use(at).replace(';', "\n")),
-    ("waits, many loops", 1000, |at| {
+    ("waits, many loops", 2000, |at| {
         format!("b{at}:;{};(W&f0.0) jmpi b{}", load_and_use(at), at - at % 4).replace(';', "\n")
     }),
-    ("waits, one loop of many blocks", 1000, |at| {
+    ("waits, one loop of many blocks", 2000, |at| {
         format!("b{at}:;{};(W&f0.0) jmpi b0", load_and_use(at)).replace(';', "\n")
     }),
 ];
@@ -60,45 +80,61 @@ fn load_and_use(at: usize) -> String {
     format!("send.dc1 (8|M0) r{loaded} r1 null 0x0 0x02106E00;add (8|M0) r110:f r110:f r{used}:f")
 }
 
-/// The least seconds of several runs, and the peak bytes of the first.
-fn least(mut run: impl FnMut() -> f64) -> (f64, f64) {
-    let memory = allocation_counter::measure(|| _ = run());
-    ((0..9).map(|_| run()).fold(f64::MAX, f64::min), memory.bytes_max as f64)
+fn text(&(_, _, item): &Shape, size: usize) -> String {
+    (0..size).map(|at| item(at) + "\n").collect()
 }
 
-fn measure(body: &str, size: usize) -> (f64, f64) {
-    let text =
-        format!("machine gen7\nkernel k simd 8\nblock entry -> b{size}\n{body}block b{size}");
-    let listing = KERNEL_TEXT.parse(&text, None).unwrap();
-    let listed = &listing.kernels[0];
-    let mut scheduler = Scheduler::new(&listed.machine);
-    least(|| {
-        let started = Instant::now();
-        scheduler.schedule_kernel(&listed.kernel, &Options::new()).unwrap();
-        started.elapsed().as_secs_f64()
-    })
-}
-
-fn measure_waited(body: &str, _: usize) -> (f64, f64) {
-    let text = format!("//.platform DG2\n{body}");
-    let listing = INTEL.parse(&text, None).unwrap();
-    least(|| {
-        // A new one each time, as it gives its memory back after a huge kernel only.
+/// Prints the least seconds of several runs, and the peak kilobytes of the first.
+fn measure(name: &str, size: usize) {
+    let (format, text) = match SHAPES.iter().find(|shape| shape.0 == name) {
+        Some(shape) => {
+            let body = text(shape, size);
+            let first = if body.contains("block b0") { 0 } else { size };
+            let entry = format!("machine gen7\nkernel k simd 8\nblock entry -> b{first}");
+            (&KERNEL_TEXT, format!("{entry}\n{body}block b{size}"))
+        }
+        None => {
+            let shape = WAITED_SHAPES.iter().find(|shape| shape.0 == name).unwrap();
+            (&INTEL, format!("//.platform DG2\n{}", text(shape, size)))
+        }
+    };
+    let listing = format.parse(&text, None).unwrap();
+    // A new scheduler each time, so that each run pays for all the memory that it uses.
+    let run = || {
         let mut scheduler = Scheduler::new(&listing.kernels[0].machine);
-        finish_kernel(&listing, 0, &mut scheduler, &Options::new()).unwrap().time.as_secs_f64()
-    })
+        finish_kernel(&listing, 0, &mut scheduler, &Options::new()).unwrap().time
+    };
+    run();
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let peak = status.split_once("VmHWM:").unwrap().1.split_whitespace().next().unwrap();
+    println!("{} {peak}", (0..3).map(|_| run()).min().unwrap().as_secs_f64());
+}
+
+fn in_process(name: &str, size: usize) -> [f64; 2] {
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    let output = command.args([MEASURE, name, &size.to_string()]).output().unwrap();
+    assert!(output.status.success(), "{name}: {}", String::from_utf8_lossy(&output.stderr));
+    let output = String::from_utf8(output.stdout).unwrap();
+    let (time, memory) = output.trim().split_once(' ').unwrap();
+    [time, memory].map(|figure| figure.parse().unwrap())
 }
 
 fn main() {
+    if let [_, flag, name, size] = &Vec::from_iter(std::env::args())[..]
+        && flag == MEASURE
+    {
+        return measure(name, size.parse().unwrap());
+    }
     println!("| Shape | From | Time | Memory |\n| --- | ---: | ---: | ---: |");
     let mut worst: f64 = 0.0;
-    let plain = SHAPES.iter().map(|shape| (shape, measure as fn(&str, usize) -> (f64, f64)));
-    let waited =
-        WAITED_SHAPES.iter().map(|shape| (shape, measure_waited as fn(&str, usize) -> (f64, f64)));
-    for (&(name, size, item), measure) in plain.chain(waited) {
-        let [small, large] = [size, 10 * size]
-            .map(|size| measure(&(0..size).map(|at| item(at) + "\n").collect::<String>(), size));
-        let (time, memory) = (large.0 / small.0, large.1 / small.1);
+    for &(name, size, _) in SHAPES.iter().chain(WAITED_SHAPES) {
+        // The sizes take turns, so that a slow spell of the machine falls on all alike.
+        let rounds = [(); 3].map(|()| [1, size, 10 * size].map(|size| in_process(name, size)));
+        let best = |at: usize, figure: usize| {
+            rounds.iter().map(|it| it[at][figure]).fold(f64::MAX, f64::min)
+        };
+        let [least, small, large] = [0, 1, 2].map(|at| [best(at, 0), best(at, 1)]);
+        let (time, memory) = (large[0] / small[0], (large[1] - least[1]) / (small[1] - least[1]));
         println!("| {name} | {size} | {time:.1}x | {memory:.1}x |");
         worst = worst.max(time).max(memory);
     }

@@ -83,7 +83,9 @@ impl Dataflow {
                     }
                 }
                 steps += 1 + by_block.get(block).len() + onward.get(block).len();
-                if steps > limits::LIVENESS_STEPS || sets.size() > limits::LIVENESS_NODES {
+                if steps + sets.steps > limits::LIVENESS_STEPS
+                    || sets.size() > limits::LIVENESS_NODES
+                {
                     return Err(Error::general("too many values are live across too many blocks"));
                 }
             }

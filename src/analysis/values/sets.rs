@@ -1,12 +1,15 @@
 //! Sets of numbers that share what they have in common.
 //!
-//! A set is a tree of fixed height, and each subtree is stored once. So two sets are equal if their
-//! ids are, and one that differs from another in a few numbers costs a few nodes.
+//! A set is a tree of fixed height that never changes. One that differs from another in a few
+//! numbers costs a few nodes, and an operation on two skips the subtrees that it has just met.
 
-use rustc_hash::FxHashMap;
+use std::hash::{BuildHasher, Hash};
+
+use rustc_hash::FxBuildHasher;
 
 use crate::index::{ById, bits};
 use crate::model::Levels;
+use crate::scratch::refill;
 
 crate::index::id!(
     /// The default is the empty set, at every height.
@@ -32,14 +35,39 @@ struct Overlap {
     sets: [SetId; 2],
 }
 
+/// Recent results. Keeping all would take more memory than the sets do.
+struct Memo<K, V>(Vec<Option<(K, V)>>);
+
+impl<K, V> Default for Memo<K, V> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<K: Copy + Hash + Eq, V: Copy> Memo<K, V> {
+    /// Several entries for each node of a full tree, and a power of two.
+    fn restart(&mut self, numbers: usize) {
+        refill(&mut self.0, (numbers / FANOUT).next_power_of_two(), None);
+    }
+
+    fn slot(&mut self, key: K) -> &mut Option<(K, V)> {
+        let at = FxBuildHasher.hash_one(key) as usize & (self.0.len() - 1);
+        &mut self.0[at]
+    }
+
+    fn get(&mut self, key: K) -> Option<V> {
+        self.slot(key).filter(|it| it.0 == key).map(|it| it.1)
+    }
+}
+
 #[derive(Default)]
 pub struct Sets {
     height: u32,
     nodes: ById<SetId, Node>,
-    ids: FxHashMap<Node, SetId>,
-    /// By height and operands.
-    unions: FxHashMap<(u32, SetId, SetId), SetId>,
-    bytes: FxHashMap<Overlap, Levels>,
+    unions: Memo<[SetId; 2], SetId>,
+    bytes: Memo<Overlap, Levels>,
+    /// The nodes that unions have looked at.
+    pub steps: usize,
 }
 
 /// The log2 of how many numbers each entry of a node at this height stands for.
@@ -56,19 +84,20 @@ impl Sets {
     pub fn restart(&mut self, count: usize) {
         self.height = (0..).find(|&height| count <= FANOUT << shift(height)).unwrap_or(0);
         self.nodes.clear();
-        self.ids.clear();
-        self.unions.clear();
-        self.bytes.clear();
-        self.id_of(Node::default());
+        self.nodes.push(Node::default());
+        self.unions.restart(count);
+        self.bytes.restart(count);
+        self.steps = 0;
     }
 
-    /// In nodes and remembered results.
+    /// In nodes.
     pub fn size(&self) -> usize {
-        self.nodes.len() + self.unions.len() + self.bytes.len()
+        self.nodes.len()
     }
 
-    fn id_of(&mut self, node: Node) -> SetId {
-        *self.ids.entry(node).or_insert_with(|| {
+    /// The first of `candidates` that holds `node`, or else a new one.
+    fn id_of(&mut self, node: Node, candidates: [SetId; 2]) -> SetId {
+        candidates.into_iter().find(|&it| self.nodes[it] == node).unwrap_or_else(|| {
             self.nodes.push(node);
             SetId(self.nodes.len() as u32 - 1)
         })
@@ -99,28 +128,30 @@ impl Sets {
                 *child = self.changed_at(height - 1, SetId(*child), part).0;
             }
         }
-        if node == self.nodes[set] { set } else { self.id_of(node) }
+        self.id_of(node, [set, SetId::default()])
     }
 
+    /// It is `one` itself if `other` adds nothing.
     pub fn union(&mut self, one: SetId, other: SetId) -> SetId {
         self.union_at(self.height, one, other)
     }
 
     fn union_at(&mut self, height: u32, one: SetId, other: SetId) -> SetId {
-        let (low, high) = (one.min(other), one.max(other));
-        if low == high || low == SetId::default() {
-            return high;
-        }
-        let [a, b] = [self.nodes[low], self.nodes[high]];
-        if height == 0 {
-            return self.id_of(std::array::from_fn(|at| a[at] | b[at]));
-        } else if let Some(&known) = self.unions.get(&(height, low, high)) {
+        if one == other || other == SetId::default() {
+            return one;
+        } else if one == SetId::default() {
+            return other;
+        } else if let Some(known) = self.unions.get([one, other]) {
             return known;
         }
-        let node =
-            std::array::from_fn(|at| self.union_at(height - 1, SetId(a[at]), SetId(b[at])).0);
-        let union = self.id_of(node);
-        self.unions.insert((height, low, high), union);
+        self.steps += 1;
+        let [a, b] = [self.nodes[one], self.nodes[other]];
+        let node = std::array::from_fn(|at| match height {
+            0 => a[at] | b[at],
+            _ => self.union_at(height - 1, SetId(a[at]), SetId(b[at])).0,
+        });
+        let union = self.id_of(node, [one, other]);
+        *self.unions.slot([one, other]) = Some(([one, other], union));
         union
     }
 
@@ -151,7 +182,7 @@ impl Sets {
     }
 
     fn bytes_at(&mut self, overlap: Overlap, size_of: &impl Fn(u32) -> (u8, u16)) -> Levels {
-        if let Some(&known) = self.bytes.get(&overlap) {
+        if let Some(known) = self.bytes.get(overlap) {
             return known;
         }
         let mut sum = Levels::default();
@@ -166,7 +197,7 @@ impl Sets {
                 sum[usize::from(file)] += i32::from(bytes);
             });
         }
-        self.bytes.insert(overlap, sum);
+        *self.bytes.slot(overlap) = Some((overlap, sum));
         sum
     }
 
