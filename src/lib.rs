@@ -1,7 +1,9 @@
 //! An instruction scheduler generated from declarative machine descriptions.
 //!
 //! Fill a [`Block`], or implement [`Instructions`] on your own, and hand it to a [`Scheduler`].
-//! [`check`] confirms any order, independently of how it was found. All cycles are modelled.
+//! A [`Kernel`] holds several blocks, for waits, renaming and liveness between them. [`check`]
+//! confirms any order, independently of how it was found, and [`timeline`] says why it stalls. All
+//! cycles are modelled.
 //!
 //! ```
 //! use gensched::machines::gen7;

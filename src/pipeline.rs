@@ -21,7 +21,9 @@ pub struct Finished {
     /// The same with the waits, where those are ours to write.
     lines: Option<Vec<Vec<WaitedStep>>>,
     /// New registers, or flags.
-    names: Vec<NewName>,
+    pub(crate) names: Vec<NewName>,
+    /// By block.
+    pub(crate) moves: Vec<Moves>,
     pub(crate) has_moves: bool,
     /// With blocks weighted by their loops, and no slower without.
     pub(crate) is_faster: bool,
@@ -107,7 +109,7 @@ pub fn finish_kernel(
         listing.new_flags(kernel, &orders)
     };
     let is_faster = schedule.is_faster(&weights(&loop_depths(&control.flow), original));
-    Ok(Finished { schedule, orders, lines, names, has_moves, is_faster, is_unchanged, time })
+    Ok(Finished { schedule, orders, lines, names, moves, has_moves, is_faster, is_unchanged, time })
 }
 
 fn schedule(

@@ -84,6 +84,9 @@ table_types! {
         scoreboard: Option<Scoreboard>,
         banks: Option<Banks>,
         renaming: Renaming,
+        /// Opcodes, sorted.
+        spill_stores: List<u16>,
+        spill_loads: List<u16>,
         targets: List<Target>,
         mir: Mir,
         /// Whether some family has a counter or clauses, which only the full timer models.

@@ -20,7 +20,7 @@ Examples:
   gensched schedule k.mir -o new.mir                  MIR from `llc -stop-before=machine-scheduler`
   gensched schedule k.asm --effort optimal --stats s.json
   gensched verify kernel.asm fast.asm
-  gensched report kernel.asm -o report.html
+  gensched report kernel.asm --rename -o report.html
   gensched graph kernel.asm --blocks 2 | dot -Tsvg > graph.svg
   gensched machine check my-gpu.toml
 
@@ -48,10 +48,16 @@ pub enum Command {
         #[command(flatten)]
         reading: Reading,
     },
-    /// Show each block's cycles, critical path and stalls; with `-o FILE.html`, as a page
+    /// Show where a kernel's cycles go; with `-o FILE.html`, as a page
     Report {
         #[command(flatten)]
         files: OneInput,
+        /// Every block and every stall, not only those that count most
+        #[arg(long)]
+        all: bool,
+        /// As `schedule --rename` would leave it
+        #[arg(long)]
+        rename: bool,
         #[command(flatten)]
         tuning: Tuning,
     },
@@ -93,7 +99,7 @@ pub enum MachineCommand {
 
 #[derive(Args)]
 pub struct OneInput {
-    /// A .sched, .asm or .s file, or a program binary; `-` is standard input
+    /// A .sched, .asm, .s or .mir file, or a program binary; `-` is standard input
     pub input: PathBuf,
     /// Where to write [default: standard output]
     #[arg(short, long, value_name = "FILE")]

@@ -8,9 +8,9 @@ use super::input::Input;
 use super::job::{forget_schedulers, schedule_kernel};
 use super::messages::{Failure, doubts, tell, warn};
 use super::{output, program};
-use crate::Error;
 use crate::formats::Listing;
-use crate::report::{self, GraphFormat, Subject};
+use crate::report::{self, GraphFormat, Selection, Subject};
+use crate::{Error, Options};
 
 /// Runs a command whose output is not a kernel.
 fn describe(
@@ -37,15 +37,20 @@ fn describe(
     })
 }
 
-pub fn report(arguments: &OneInput, tuning: &Tuning) -> Result<(), Failure> {
+pub fn report(
+    arguments: &OneInput,
+    tuning: &Tuning,
+    shows_all: bool,
+    renames: bool,
+) -> Result<(), Failure> {
     let extension = arguments.output.as_deref().and_then(Path::extension);
     let is_page = extension
         .is_some_and(|it| it.eq_ignore_ascii_case("html") || it.eq_ignore_ascii_case("htm"));
     describe(arguments, |label, listing, emit| {
-        warn(tuning.warnings(label, &[listing], false));
+        warn(tuning.warnings(label, &[listing], renames));
         let schedule = |(kernel, first): (usize, usize)| {
             let options = tuning.options(&listing.kernels[kernel].machine, first)?;
-            Ok(schedule_kernel(listing, kernel, &options)?.schedule)
+            schedule_kernel(listing, kernel, &Options { renames, ..options })
         };
         let results = listing
             .first_block_numbers()
@@ -54,8 +59,13 @@ pub fn report(arguments: &OneInput, tuning: &Tuning) -> Result<(), Failure> {
             .map(schedule)
             .collect::<Result<Vec<_>, Error>>()?;
         forget_schedulers();
-        let subject =
-            Subject { listing, results: &results, is_wanted: &|it| tuning.choice.includes(it) };
+        let is_chosen = |number| tuning.choice.includes(number);
+        let selection = match (tuning.choice.is_all(), shows_all) {
+            (false, _) => Selection::Chosen(&is_chosen),
+            (true, true) => Selection::All,
+            (true, false) => Selection::Few,
+        };
+        let subject = Subject { listing, results: &results, is_renamed: renames, selection };
         let title = arguments.input.file_name().unwrap_or_default().to_string_lossy();
         if is_page { report::page(&title, &subject, emit) } else { report::text(&subject, emit) }
     })

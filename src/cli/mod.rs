@@ -27,7 +27,9 @@ pub fn main() -> ExitCode {
         Command::Verify { before, after, reading } => {
             inspect::verify(&before, after.as_deref(), &reading)
         }
-        Command::Report { files, tuning } => inspect::report(&files, &tuning),
+        Command::Report { files, all, rename, tuning } => {
+            inspect::report(&files, &tuning, all, rename)
+        }
         Command::Graph { files, format, flow, choice } => {
             inspect::graph(&files, format, flow, &choice)
         }

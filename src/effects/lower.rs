@@ -130,7 +130,14 @@ impl Effects {
             && !(instruction.pinned | instruction.is_debug);
         // It is built where it stays, as reading back what was just written in pieces stalls.
         let role = Role::Code;
-        self.instructions.push(Lowered { instruction, role, barrier, leads, written_files, effects });
+        self.instructions.push(Lowered {
+            instruction,
+            role,
+            barrier,
+            leads,
+            written_files,
+            effects,
+        });
         if is_plain {
             files.with_written_registers |= changed_files;
             return Ok(());
@@ -140,7 +147,12 @@ impl Effects {
 
     /// Validates the latest instruction's effects, and adds what the description makes of them.
     #[inline(never)]
-    fn complete(&mut self, tables: &Tables, index: usize, files: &mut FileUse) -> Result<(), String> {
+    fn complete(
+        &mut self,
+        tables: &Tables,
+        index: usize,
+        files: &mut FileUse,
+    ) -> Result<(), String> {
         let [earlier @ .., lowered] = &mut self.instructions[..] else { return Ok(()) };
         let (opcode, first) = (lowered.opcode(tables), lowered.effects.start as usize);
         let (mut is_plain, mut with_values, mut with_written) = (opcode.plain, 0, 0);
@@ -151,7 +163,8 @@ impl Effects {
         }
         if !is_plain {
             implied::add(tables, lowered, &mut self.effects);
-            let written = self.effects[first..].iter().filter(|it| it.writes() && !it.place.is_virtual);
+            let written =
+                self.effects[first..].iter().filter(|it| it.writes() && !it.place.is_virtual);
             with_written = written.fold(0, |all, it| all | 1 << it.place.file);
         }
         if self.effects.len() > limits::KERNEL_EFFECTS {
@@ -200,26 +213,20 @@ impl Effects {
     }
 }
 
-    /// A filler is spare in a delay slot, after the first of an adjacency rule, and anywhere on a
-    /// machine that lacks an interlock. Elsewhere it is padding, and stays. `earlier` are those of its block.
-    #[cold]
-    fn role_of_filler(
-        tables: &Tables,
-        filler: &Instruction<AnyOpcode>,
-        earlier: &[Lowered],
-    ) -> Role {
-        let previous = earlier.last();
-        let opens_group =
-            filler.joined_to_next && !previous.is_some_and(|it| it.instruction.joined_to_next);
-        let is_in_slot = previous.is_some_and(|it| it.opcode(tables).is(Trait::DelaySlot));
-        let emits_code =
-            |it: &&Lowered| it.role != Role::Dummy && !it.opcode(tables).is(Trait::Marker);
-        let follows_leader =
-            || earlier.iter().rev().find(emits_code).is_some_and(|it| it.leads != 0);
-        let lacks_interlock = || tables.families.iter().any(|family| !family.interlocked);
-        let is_explained = is_in_slot || follows_leader() || lacks_interlock();
-        if is_explained && !filler.pinned && !opens_group { Role::SpareFiller } else { Role::Code }
-    }
+/// A filler is spare in a delay slot, after the first of an adjacency rule, and anywhere on a
+/// machine that lacks an interlock. Elsewhere it is padding, and stays. `earlier` are those of its block.
+#[cold]
+fn role_of_filler(tables: &Tables, filler: &Instruction<AnyOpcode>, earlier: &[Lowered]) -> Role {
+    let previous = earlier.last();
+    let opens_group =
+        filler.joined_to_next && !previous.is_some_and(|it| it.instruction.joined_to_next);
+    let is_in_slot = previous.is_some_and(|it| it.opcode(tables).is(Trait::DelaySlot));
+    let emits_code = |it: &&Lowered| it.role != Role::Dummy && !it.opcode(tables).is(Trait::Marker);
+    let follows_leader = || earlier.iter().rev().find(emits_code).is_some_and(|it| it.leads != 0);
+    let lacks_interlock = || tables.families.iter().any(|family| !family.interlocked);
+    let is_explained = is_in_slot || follows_leader() || lacks_interlock();
+    if is_explained && !filler.pinned && !opens_group { Role::SpareFiller } else { Role::Code }
+}
 
 /// Whether the lanes run past the end of a general value, into whatever is allocated next to it.
 fn overruns(instruction: &Instruction<AnyOpcode>, effects: &[Effect]) -> bool {

@@ -87,6 +87,18 @@ impl Effects {
         sizes.into_iter().find(|&size| highest < size).unwrap_or(tables.files[0].allocatable)
     }
 
+    /// How many general registers some operand surely touches.
+    pub fn registers_named(&self, tables: &Tables) -> usize {
+        let mut is_named = vec![false; tables.files[0].count as usize];
+        let is_sure = |it: &&Effect| it.place.file == 0 && !it.place.is_virtual && !it.is_assumed;
+        // An indirect operand may be anywhere.
+        let spans = self.effects.iter().filter(is_sure).map(|it| it.registers(tables));
+        for registers in spans.filter(|it| it.len() < tables.files[0].allocatable as usize) {
+            is_named[registers.start as usize..registers.end as usize].fill(true);
+        }
+        is_named.into_iter().filter(|&it| it).count()
+    }
+
     /// Only where an operand starts is sure, as its length may be an upper bound.
     pub fn highest_register(&self, tables: &Tables) -> u32 {
         let named = self.effects.iter().filter(|it| it.place.file == 0 && !it.place.is_virtual);

@@ -5,6 +5,7 @@ use std::ops::Range;
 use sched_desc::tables::Scoreboard;
 
 use super::flags::Flagged;
+use super::source_lines::SourceLines;
 use crate::effects::Effect;
 use crate::error::{Error, Fault, quoted};
 use crate::ir::{Exit, Given, Kernel, Occupancy, Place, Wait};
@@ -26,6 +27,7 @@ pub struct Style {
     pub source_markers: &'static [&'static str],
     /// What to write where such a line is needed a second time.
     pub repeated_marker: fn(&str) -> &str,
+    pub(crate) source_lines: fn(&str) -> SourceLines<'_>,
     /// Whether a disassembler names the labels by their addresses.
     pub labels_are_addresses: bool,
     /// Whether its values are declared and named so that they can be merged.
@@ -79,7 +81,7 @@ pub struct ListedKernel<'t> {
     /// Where its first statement starts.
     pub(super) start: usize,
     /// The general registers that it is run with, if the text says so.
-    pub(super) registers: Option<u32>,
+    pub(crate) registers: Option<u32>,
     pub(crate) occupancy: Occupancy,
     /// If its waits are ours to write.
     pub(crate) given: Option<Given>,
@@ -159,6 +161,10 @@ impl<'t> Listing<'t> {
 
     pub fn code(&self, kernel: usize, block: usize, instruction: usize) -> &'t str {
         &self.text[self.kernels[kernel].blocks[block].lines[instruction].code()]
+    }
+
+    pub(crate) fn source_lines(&self) -> SourceLines<'t> {
+        (self.style.source_lines)(self.text)
     }
 
     /// Where a slice of the text lies in it.

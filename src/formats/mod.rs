@@ -16,6 +16,7 @@ mod names;
 mod pair;
 mod registry;
 mod rewrite;
+mod source_lines;
 mod sparc;
 mod writer;
 #[cfg(feature = "cli")]
@@ -27,5 +28,6 @@ pub use kernel_text::{KERNEL_TEXT, block_text, kernel_text, read_kernel_text};
 pub use listing::{ListedKernel, Listing};
 pub use mir::MIR;
 pub use registry::{FORMATS, format_of_path, format_of_text};
+pub use source_lines::{SourceLine, SourceLines};
 pub use sparc::SPARC;
 pub use writer::{NewName, Outcome};

@@ -42,6 +42,36 @@ impl Listing<'_> {
         self.cuts.iter().filter(applies).cloned().collect()
     }
 
+    /// The code of one line of a block. With `names`, it is as it would be written: with those, and
+    /// with the line's wait in place of the old one. A new filler has none.
+    pub(crate) fn spell_line(
+        &self,
+        (kernel, block): (usize, usize),
+        line: &WaitedStep,
+        names: Option<&[NewName]>,
+    ) -> Option<String> {
+        let (listed, mut out) = (&self.kernels[kernel], String::new());
+        let waits = self.style.waits.zip(listed.machine.tables().scoreboard.as_ref());
+        if line.step.is_none() {
+            waits.inspect(|(style, board)| (style.sync)(board, &line.wait, &mut out));
+            return Some(out);
+        }
+        let mut code = listed.blocks[block].lines[line.instruction()?].code();
+        let Some(names) = names else { return Some(self.text[code].into()) };
+        let cuts = if line.is_fixed { &[][..] } else { &self.cuts };
+        let later = &names[names.partition_point(|it| it.0.start < code.start)..];
+        for (old, new) in later.iter().take_while(|it| it.0.start < code.end) {
+            self.for_each_kept(cuts, code.start..old.start, |piece| out.push_str(piece));
+            out.push_str(new);
+            code.start = old.end;
+        }
+        self.for_each_kept(cuts, code, |piece| out.push_str(piece));
+        if let Some((style, board)) = waits.filter(|_| !line.is_fixed) {
+            (style.annotate)(board, &line.wait, &mut out);
+        }
+        Some(out)
+    }
+
     pub fn render<'o>(&self, outcome_of: impl Fn(usize) -> Outcome<'o>) -> String {
         self.render_renamed(outcome_of, &[])
     }

@@ -213,7 +213,9 @@ impl PressureModel {
             self.replacers[id] = touch;
         } else if effect.is_sure {
             self.cut_into_cells(id, value);
-            place.for_each_cell(CELL_SHIFT, |cell, mask| self.define(value.first_cell + cell, mask, touch));
+            place.for_each_cell(CELL_SHIFT, |cell, mask| {
+                self.define(value.first_cell + cell, mask, touch)
+            });
         }
     }
 
@@ -322,7 +324,11 @@ impl Meter {
 }
 
 #[inline(always)]
-fn step<const UNDOES: bool>(states: &mut [State], levels: &mut Levels, touches: &[Touch]) -> Levels {
+fn step<const UNDOES: bool>(
+    states: &mut [State],
+    levels: &mut Levels,
+    touches: &[Touch],
+) -> Levels {
     let (mut after, mut at_node) = (*levels, *levels);
     for touch in touches {
         let state = &mut states[touch.value];

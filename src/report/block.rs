@@ -1,187 +1,164 @@
-//! Replays both orders of a block on the model, and notes what each stall waits for.
+//! Both orders of a block on the model, ready to be shown.
 
+use super::kernel::KernelReport;
 use super::labels::{block_title, shortened, tidy};
-use crate::analysis::ValueLiveness;
-use crate::effects::{Effects, LoweredBlock, Role};
+use crate::analysis::Program;
+use crate::effects::LoweredBlock;
 use crate::error::Error;
-use crate::formats::Listing;
-use crate::graph::{Builder, Edge, Graph, NodeId, Reason};
-use crate::index::ById;
-use crate::ir::Step;
+use crate::explain::{Issue, Replayer, Stall};
+use crate::formats::{Outcome, SourceLine};
+use crate::graph::{Edge, Graph, NodeId};
+use crate::ir::WaitedStep;
 use crate::model::bounds::Bounds;
-use crate::model::counters::Counters;
-use crate::model::{Clock, Meter, Pressure, PressureModel, Problem};
-use crate::schedule::{KernelSchedule, Schedule};
-use crate::scratch::refill;
+use crate::model::{Meter, Pressure, PressureModel};
+use crate::schedule::Schedule;
 
 /// One line of an order.
-pub struct Row {
-    /// `None` for a filler.
+pub struct Row<'a> {
+    pub issue: Issue,
+    /// `None` for a filler, or a line that only waits.
     pub instruction: Option<usize>,
-    pub start: i32,
-    pub issue: i32,
-    pub latency: i32,
-    /// The idle cycles before it.
-    pub stall: i32,
-    /// The instruction that it waited for, and the register or reason. `None` for a busy unit.
-    pub awaited: Option<(usize, String)>,
-    /// General registers, before allocation.
-    pub pressure: Option<u32>,
+    pub code: String,
+    pub source: Option<SourceLine<'a>>,
+    /// What it stalls for, or nothing.
+    pub cause: String,
+    pub has_conflict: bool,
+    /// The general registers that are live, if that is known.
+    pub live: Option<u32>,
 }
 
 pub struct BlockReport<'a> {
-    pub number: usize,
-    pub title: String,
+    pub kernel: &'a KernelReport<'a>,
+    /// Its position in the kernel.
+    pub at: usize,
     pub schedule: &'a Schedule,
-    pub register_limit: u32,
-    /// The text of each instruction.
-    pub code: Vec<String>,
-    pub before: Vec<Row>,
-    pub after: Vec<Row>,
-    /// For each instruction, those that it depends on.
+    pub before: Vec<Row<'a>>,
+    pub after: Vec<Row<'a>>,
+    /// For each instruction, those that it depends on, with the new registers.
     pub dependences: Vec<Vec<usize>>,
     /// Instructions, with the earliest cycle of each.
     pub critical_path: Vec<(usize, i32)>,
 }
 
-impl BlockReport<'_> {
-    pub fn has_values(&self) -> bool {
-        self.before.iter().any(|row| row.pressure.is_some())
+impl KernelReport<'_> {
+    pub fn title_of(&self, block: usize) -> String {
+        block_title(self.first_block + block, self.listed.name, self.listed.blocks[block].name)
     }
 
-    pub fn code_of(&self, row: &Row) -> &str {
-        row.instruction.map_or("(filler)", |index| &self.code[index])
-    }
-
-    pub fn cause(&self, row: &Row) -> String {
-        match &row.awaited {
-            Some((instruction, what)) => {
-                format!("{what} of `{}`", shortened(&self.code[*instruction], 200))
-            }
-            None => "a unit or an issue slot".into(),
-        }
-    }
-}
-
-/// What a report is of.
-pub struct Subject<'a> {
-    pub listing: &'a Listing<'a>,
-    /// One for each kernel.
-    pub results: &'a [KernelSchedule],
-    /// By the number of a block in its file.
-    pub is_wanted: &'a dyn Fn(usize) -> bool,
-}
-
-impl Subject<'_> {
-    /// One block at a time, as all of them together may not fit in memory.
-    pub fn explain(&self, mut visit: impl FnMut(&BlockReport<'_>)) -> Result<(), Error> {
-        self.listing.first_block_numbers().into_iter().enumerate().try_for_each(
-            |(kernel, first)| {
-                explain_kernel(self, kernel, first, &mut visit)
-                    .map_err(|error| self.listing.locate(kernel, error))
-            },
-        )
-    }
-}
-
-/// Its first block has the number `first`.
-fn explain_kernel(
-    &Subject { listing, results, is_wanted }: &Subject<'_>,
-    kernel: usize,
-    first: usize,
-    mut visit: impl FnMut(&BlockReport<'_>),
-) -> Result<(), Error> {
-    let result = &results[kernel];
-    let listed = &listing.kernels[kernel];
-    let tables = listed.machine.tables();
-    let (effects, mut liveness) =
-        (Effects::of_kernel(tables, &listed.kernel)?, ValueLiveness::default());
-    liveness.solve(tables, &listed.kernel, &effects)?;
-    let (mut builder, mut pressure) = (Builder::explaining(tables), PressureModel::default());
-    for (at, schedule) in result.blocks().iter().enumerate().filter(|(at, _)| is_wanted(first + at))
-    {
-        let block = effects.block(at);
-        let graph = builder.build(tables, &block).map_err(|error| error.in_block(at))?;
-        pressure.build(graph, &block, &liveness.boundary(at));
-        let count = block.instructions.len();
-        let mut dependences = vec![Vec::new(); count];
-        let index = |node: NodeId| graph.nodes[node].instruction as usize;
-        graph.reasons().iter().for_each(|edge| dependences[index(edge.to)].push(index(edge.from)));
-        let problem = Problem::new(tables, graph, &pressure);
-        let rows = |order: &[Step]| replay(listing, kernel, &problem, &block, order);
-        visit(&BlockReport {
-            number: first + at,
-            title: block_title(first + at, listed.name, listed.blocks[at].name),
-            schedule,
-            register_limit: result.registers(),
-            code: (0..count).map(|index| tidy(listing.code(kernel, at, index))).collect(),
-            before: rows(&(0..count).map(Step::Instruction).collect::<Vec<_>>()),
-            after: rows(schedule.order()),
-            dependences,
-            critical_path: critical_path(graph),
-        });
-    }
-    Ok(())
-}
-
-fn replay(
-    listing: &Listing<'_>,
-    kernel: usize,
-    problem: &Problem<'_>,
-    block: &LoweredBlock<'_>,
-    order: &[Step],
-) -> Vec<Row> {
-    let (tables, graph, reasons) = (problem.tables, problem.graph, problem.graph.reasons());
-    let mut nodes = vec![None; block.instructions.len()];
-    graph.nodes.entries().for_each(|(at, node)| nodes[node.instruction as usize] = Some(at));
-    let (mut clock, mut meter, mut rows) = (Clock::default(), Meter::default(), Vec::new());
-    let mut starts: ById<NodeId, i32> = ById::default();
-    refill(&mut starts, graph.len(), 0);
-    let mut counters = Counters::default();
-    meter.go_to_start(problem.pressure);
-    for step in order {
-        let instruction = if let Step::Instruction(index) = *step { Some(index) } else { None };
-        if instruction.is_some_and(|index| block.instructions[index].role == Role::Dummy) {
-            continue;
-        }
-        let at = instruction.and_then(|index| nodes[index]);
-        let node = at.map_or(&graph.filler, |at| &graph.nodes[at]);
-        let incoming = &reasons[reasons.partition_point(|edge| Some(edge.to) < at)..];
-        let arrival = |edge: &&Reason| starts[edge.from] + edge.delay;
-        let last = incoming.iter().take_while(|edge| Some(edge.to) == at).max_by_key(arrival);
-        let (free, ready) = (clock.now, last.as_ref().map_or(0, arrival));
-        let start = match at.filter(|_| tables.has_counters) {
-            Some(at) => counters.advance(tables, graph, &mut clock, at, &mut starts),
-            None => clock.advance(tables, graph, node, ready),
-        };
-        // A counter or a clause may add to the wait for an operand.
-        let is_awaited = ready == start || (tables.has_counters && ready > free);
-        let awaited = last.filter(|_| is_awaited).map(|edge| {
-            let what = edge.place.map_or(edge.kind.to_string(), |place| {
-                format!("{} ({})", listing.spell(kernel, &place), edge.kind)
+    /// One block at a time, in the order of `blocks`.
+    pub fn explain(
+        &self,
+        blocks: &[usize],
+        mut visit: impl FnMut(&BlockReport<'_>),
+    ) -> Result<(), Error> {
+        let (tables, listed, effects) = (self.tables(), self.listed, self.effects());
+        let program =
+            |given| Program::new(tables, &listed.kernel, effects[0], (given, &listed.exits));
+        let (program, mut replayer) =
+            (listed.given.as_ref().map(program).transpose()?, Replayer::new(tables));
+        for &at in blocks {
+            let (lines, program) = (self.lines(at), program.as_ref().map(|it| (it, at)));
+            let mut rows = |side: usize| {
+                let (block, is_new) = (effects[side].block(at), side == 1);
+                let is_renamed = is_new && !self.result.moves[at].0.is_empty();
+                let issues = replayer.replay(&block, &lines[side], is_renamed, program);
+                let issues = issues.map_err(|error| error.in_block(at))?;
+                let live = self.live_values(at, &block, replayer.graph(), &lines[side]);
+                let live = live.or_else(|| self.live_registers(at, &block, &lines[side]));
+                Ok(self.rows((at, &block), is_new, &lines[side], &issues, live.unwrap_or_default()))
+            };
+            let (before, after) = (rows(0)?, rows(1)?);
+            let (graph, mut dependences) =
+                (replayer.graph(), vec![Vec::new(); listed.blocks[at].lines.len()]);
+            let index = |node: NodeId| graph.nodes[node].instruction as usize;
+            graph
+                .reasons()
+                .iter()
+                .for_each(|edge| dependences[index(edge.to)].push(index(edge.from)));
+            let (schedule, critical_path) = (&self.schedules()[at], critical_path(graph));
+            visit(&BlockReport {
+                kernel: self,
+                at,
+                schedule,
+                before,
+                after,
+                dependences,
+                critical_path,
             });
-            (graph.nodes[edge.from].instruction as usize, what)
-        });
-        // With multiple issue, moving on to the next cycle is no stall.
-        let stall =
-            start - free - i32::from(start > free && node.issue == 0 && !tables.units.is_empty());
-        let levels = at
-            .filter(|_| problem.has_values())
-            .map_or(meter.levels, |at| meter.forward(problem.pressure, at));
-        let has_pressure = instruction.is_some() && !listing.kernels[kernel].values.is_empty();
-        let pressure = has_pressure.then(|| Pressure::new(tables, levels).registers());
-        rows.push(Row {
-            instruction,
-            start,
-            issue: node.issue,
-            latency: node.drain,
-            stall,
-            awaited,
-            pressure,
-        });
-        at.inspect(|&at| starts[at] = starts[at].max(start));
+        }
+        Ok(())
     }
-    rows
+
+    /// Before allocation, the pressure at each line.
+    fn live_values(
+        &self,
+        at: usize,
+        block: &LoweredBlock<'_>,
+        graph: &Graph,
+        lines: &[WaitedStep],
+    ) -> Option<Vec<u32>> {
+        let (mut model, mut meter) = (PressureModel::default(), Meter::default());
+        model.build(graph, block, &self.values.as_ref()?.boundary(at));
+        meter.go_to_start(&model);
+        let mut nodes = vec![None; block.instructions.len()];
+        for (id, node) in graph.nodes.entries().filter(|_| !graph.values.all.is_empty()) {
+            nodes[node.instruction as usize] = Some(id);
+        }
+        let at_line = |line: &WaitedStep| {
+            let node = line.instruction().and_then(|index| nodes[index]);
+            let levels = node.map_or(meter.levels, |node| meter.forward(&model, node));
+            Pressure::new(self.tables(), levels).registers()
+        };
+        Some(lines.iter().map(at_line).collect())
+    }
+
+    fn rows(
+        &self,
+        (at, block): (usize, &LoweredBlock<'_>),
+        is_new: bool,
+        lines: &[WaitedStep],
+        issues: &[Issue],
+        live: Vec<u32>,
+    ) -> Vec<Row<'_>> {
+        let listing = self.subject.listing;
+        let is_rewritten = is_new && !matches!(self.result.outcome(), Outcome::Unchanged);
+        let names = is_rewritten.then_some(&self.result.names[..]);
+        // Where each instruction is among the rows.
+        let (mut rows, mut positions) =
+            (Vec::<Row<'_>>::new(), vec![None; block.instructions.len()]);
+        for (position, (line, &issue)) in lines.iter().zip(issues).enumerate() {
+            let instruction = line.instruction();
+            let quote = |index: usize| {
+                positions[index].map_or(String::new(), |it: usize| shortened(&rows[it].code, 200))
+            };
+            let cause = match issue.cause {
+                None => String::new(),
+                Some(Stall::Dependence(edge)) => {
+                    match edge.place.map(|it| listing.spell(self.index, &it)) {
+                        Some(place) => format!("{place} ({}) of `{}`", edge.kind, quote(edge.from)),
+                        None => format!("{} of `{}`", edge.kind, quote(edge.from)),
+                    }
+                }
+                Some(Stall::Wait(index)) => format!("the scoreboard, on `{}`", quote(index)),
+                Some(Stall::Resource) => "a unit or an issue slot".into(),
+            };
+            if line.step.is_some_and(|step| block.is_dummy(step)) {
+                continue;
+            }
+            let code = listing.spell_line((self.index, at), line, names);
+            instruction.inspect(|&index| positions[index] = Some(rows.len()));
+            rows.push(Row {
+                issue,
+                instruction,
+                code: code.map_or("(filler)".into(), |code| tidy(&code)),
+                source: instruction.and_then(|index| self.source_of(at, index)),
+                cause,
+                has_conflict: instruction.is_some_and(|index| self.has_conflict(block, index)),
+                live: live.get(position).copied(),
+            });
+        }
+        rows
+    }
 }
 
 fn critical_path(graph: &Graph) -> Vec<(usize, i32)> {

@@ -1,69 +1,46 @@
 //! The report as one self-contained page.
 
-use std::cmp::Reverse;
-
 use html_escape::encode_quoted_attribute as escape;
 
-use super::labels::{block_title, shortened, tidy};
-use super::text::headline;
-use super::timeline::{BlockReport, Row, Subject};
+use super::block::{BlockReport, Row};
+use super::kernel::{KernelReport, Selection, Subject};
+use super::labels::{shortened, tidy};
+use super::summary::spell_source;
 use crate::error::Error;
-use crate::formats::ListedKernel;
+use crate::explain::Issue;
 use crate::schedule::Schedule;
 
 const ROW_HEIGHT: usize = 15;
 /// The left of a timeline holds the code, and the right the bars.
-const CODE_WIDTH: f64 = 400.0;
-const BARS_WIDTH: f64 = 250.0;
+const CODE_WIDTH: f64 = 470.0;
+const BARS_WIDTH: f64 = 180.0;
 /// In a longer block the bars wrap round, so that they stay wide enough to read.
 const LONGEST_WINDOW: u64 = 1000;
-const CODE_CHARACTERS: usize = 52;
+const CODE_CHARACTERS: usize = 57;
 const CURVE_WIDTH: f64 = 1200.0;
 const CURVE_HEIGHT: f64 = 110.0;
 
-/// A block's line in the ranking.
-struct Ranked<'a> {
-    number: usize,
-    listed: &'a ListedKernel<'a>,
-    at: usize,
-    schedule: &'a Schedule,
-}
-
-impl Ranked<'_> {
-    fn cycles_left_to_win(&self) -> u64 {
-        self.schedule.cycles_after() - self.schedule.lower_bound()
-    }
-}
-
 pub fn page(title: &str, subject: &Subject<'_>, emit: &mut dyn FnMut(&str)) -> Result<(), Error> {
-    let kernels = subject.listing.kernels.iter().zip(subject.results);
-    let blocks = kernels.flat_map(|(listed, result)| {
-        result.blocks().iter().enumerate().map(move |it| (listed, it))
-    });
-    let ranked = blocks.enumerate().map(|(number, (listed, (at, schedule)))| Ranked {
-        number,
-        listed,
-        at,
-        schedule,
-    });
-    let mut ranked: Vec<_> = ranked.filter(|block| (subject.is_wanted)(block.number)).collect();
-    ranked.sort_by_key(|block| {
-        (Reverse(block.cycles_left_to_win()), Reverse(block.schedule.cycles_after()))
-    });
     let title = escape(&tidy(title)).into_owned();
     emit(&format!(
         "<!DOCTYPE html>\n<html lang=\"en\"><meta charset=\"utf-8\"><title>{title}: schedule</title>\n\
-         <style>{style}</style>\n<h1>{title}</h1>\n\
-         <p>Cycles are modelled. A row shows the <b class=\"stall\">stall</b> before an instruction, its \
-         <b class=\"issue\">issue</b> and its <b class=\"latency\">latency</b>; bars wrap every {LONGEST_WINDOW} cycles, and the critical path is in bold. \
-         Point at one to light <b class=\"needs\">what it depends on</b> and <b class=\"feeds\">what depends on it</b>; \
-         click to find it in the other order.</p>\n\
-         <div class=\"ranking\"><table><tr><th>Block<th>Instructions<th>Before<th>After<th>Bound<th>Left to win<th>Peak registers\n",
+         <style>{style}</style>\n<h1>{title}</h1>\n",
         style = include_str!("page.css"),
     ));
-    ranked.iter().for_each(|block| emit(&ranking_row(block)));
-    emit("</table></div>\n");
-    subject.explain(|block| section(block, block.number == ranked[0].number, emit))?;
+    subject.for_each_kernel(|kernel| {
+        let ranking = kernel.ranking();
+        if !matches!(subject.selection, Selection::Chosen(_)) {
+            opening(kernel, &ranking, emit);
+        }
+        kernel.explain(&ranking, |block| section(block, block.at == ranking[0], emit))
+    })?;
+    emit(&format!(
+        "<p>A row shows its cycle, its source line where that is known, the <b class=\"stall\">stall</b> \
+         before it, its <b class=\"issue\">issue</b>, any <b class=\"bank\">bank conflict</b> and its \
+         <b class=\"latency\">latency</b>. Bars wrap every {LONGEST_WINDOW} cycles, and the critical path is in bold. \
+         Point at a row to light <b class=\"needs\">what it depends on</b> and <b class=\"feeds\">what depends on it</b>; \
+         click to find it in the other order.</p>\n"
+    ));
     emit(concat!(
         "<footer id=\"detail\"></footer>\n<script>",
         include_str!("page.js"),
@@ -72,41 +49,67 @@ pub fn page(title: &str, subject: &Subject<'_>, emit: &mut dyn FnMut(&str)) -> R
     Ok(())
 }
 
-fn ranking_row(block: &Ranked<'_>) -> String {
-    let Ranked { number, listed, at, schedule } = *block;
-    let peak = (!listed.values.is_empty()).then(|| schedule.peak_after().registers().to_string());
-    format!(
-        "<tr><td><a href=\"#block{number}\">{}</a><td>{}<td>{}<td>{}<td>{}<td>{}<td>{}\n",
-        escape(&block_title(number, listed.name, listed.blocks[at].name)),
-        listed.blocks[at].lines.len(),
-        schedule.cycles_before(),
-        schedule.cycles_after(),
-        schedule.lower_bound(),
-        block.cycles_left_to_win(),
-        peak.unwrap_or_default(),
-    )
+fn opening(kernel: &KernelReport<'_>, ranking: &[usize], emit: &mut dyn FnMut(&str)) {
+    emit(&format!("<h2>{}: {}</h2>\n<ul>", escape(&kernel.title()), escape(&kernel.headline())));
+    for fact in kernel.facts().into_iter().chain(kernel.ranking_note(ranking.len())) {
+        emit(&format!("<li>{}", escape(&fact)));
+    }
+    emit(
+        "</ul>\n<div class=\"ranking\"><table><tr><th>Block<th>Share<th>Loop depth<th>Weight\
+         <th>Instructions<th>Before<th>After<th>Bound\n",
+    );
+    let total = kernel.weighted_cycles(Schedule::cycles_after);
+    for &at in ranking {
+        let schedule = &kernel.schedules()[at];
+        emit(&format!(
+            "<tr><td><a href=\"#block{}\">{}</a><td>{}%<td>{}<td>{}<td>{}<td>{}<td>{}<td>{}\n",
+            kernel.first_block + at,
+            escape(&kernel.title_of(at)),
+            kernel.share_of(at, total),
+            kernel.depths[at],
+            kernel.weights[at],
+            kernel.listed.blocks[at].lines.len(),
+            schedule.cycles_before(),
+            schedule.cycles_after(),
+            schedule.lower_bound(),
+        ));
+    }
+    emit("</table></div>\n");
 }
 
 fn section(block: &BlockReport<'_>, is_open: bool, emit: &mut dyn FnMut(&str)) {
+    let figures = [vec![block.headline()], block.facts()].concat().join("; ");
     emit(&format!(
         "<details id=\"block{}\"{}><summary><b>{}</b>: {}</summary>\n{}<div class=\"orders\">\
-         <h2>Before</h2><h2>After</h2>\n",
-        block.number,
+         <h3>Before</h3><h3>After</h3>\n",
+        block.kernel.first_block + block.at,
         if is_open { " open" } else { "" },
-        escape(&block.title),
-        escape(&headline(block)),
-        if block.has_values() { pressure_curve(block) } else { String::new() },
+        escape(&block.kernel.title_of(block.at)),
+        escape(&figures),
+        if block.before.iter().any(|row| row.live.is_some()) {
+            pressure_curve(block)
+        } else {
+            String::new()
+        },
     ));
     timeline(block, &block.before, emit);
     timeline(block, &block.after, emit);
     emit("</div></details>\n");
 }
 
-fn timeline(block: &BlockReport<'_>, rows: &[Row], emit: &mut dyn FnMut(&str)) {
+/// The waits at the end of a long line matter more than its middle.
+fn abridged(code: &str) -> String {
+    let tail =
+        code.rfind('{').map(|at| &code[at..]).filter(|it| it.chars().count() < CODE_CHARACTERS / 2);
+    let (head, tail) = code.split_at(code.len() - tail.map_or(0, str::len));
+    shortened(head, CODE_CHARACTERS - tail.chars().count()) + tail
+}
+
+fn timeline(block: &BlockReport<'_>, rows: &[Row<'_>], emit: &mut dyn FnMut(&str)) {
     let cycles = block.schedule.cycles_before().max(block.schedule.cycles_after());
     let window = cycles.clamp(1, LONGEST_WINDOW) as i32;
     let scale = BARS_WIDTH / f64::from(window);
-    let mut is_critical = vec![false; block.code.len()];
+    let mut is_critical = vec![false; block.dependences.len()];
     block.critical_path.iter().for_each(|&(index, _)| is_critical[index] = true);
     let (width, height) = (CODE_WIDTH + BARS_WIDTH, ROW_HEIGHT * rows.len());
     emit(&format!("<div class=\"timeline\"><svg width=\"{width}\" height=\"{height}\">\n"));
@@ -122,12 +125,16 @@ fn timeline(block: &BlockReport<'_>, rows: &[Row], emit: &mut dyn FnMut(&str)) {
             let (from, cycles) = (from % window, cycles.min(window));
             piece(class, from, cycles.min(window - from)) + &piece(class, 0, from + cycles - window)
         };
-        let code = block.code_of(row);
-        let wait = if row.stall > 0 {
-            format!(", after waiting {} for {}", row.stall, block.cause(row))
-        } else {
-            String::new()
-        };
+        let Issue { cycle, length, bank_cycles, done, stall, .. } = row.issue;
+        let [cycle, length, bank_cycles, done, stall] =
+            [cycle, length, bank_cycles, done, stall].map(|it| it as i32);
+        let notes = [
+            Some(format!("issues at cycle {cycle}")),
+            (stall > 0).then(|| format!("after waiting {stall} for {}", row.cause)),
+            row.has_conflict.then(|| "has a bank conflict".into()),
+            row.source.map(|it| format!("from {}", spell_source(it))),
+        ];
+        let notes = Vec::from_iter(notes.into_iter().flatten()).join(", ");
         let identity = row.instruction.map_or(String::new(), |index| {
             let needs: Vec<String> =
                 block.dependences[index].iter().map(usize::to_string).collect();
@@ -136,24 +143,25 @@ fn timeline(block: &BlockReport<'_>, rows: &[Row], emit: &mut dyn FnMut(&str)) {
         });
         emit(&format!(
             "<g{identity}><desc>{}</desc><rect class=\"row\" y=\"{y}\" width=\"{width}\" height=\"{ROW_HEIGHT}\"/>\
-             <text y=\"{}\">{:>6} {}</text>{}{}{}</g>\n",
-            escape(&format!("{code}\nissues at cycle {}{wait}", row.start)),
+             <text y=\"{}\">{cycle:>6} <tspan class=\"source\">{:>4}</tspan> {}</text>{}{}{}{}</g>\n",
+            escape(&format!("{}\n{notes}", row.code)),
             y + 11,
-            row.start,
-            escape(&shortened(code, CODE_CHARACTERS)),
-            bar("stall", row.start - row.stall, row.stall),
-            bar("latency", row.start, row.latency),
-            bar("issue", row.start, row.issue),
+            row.source.map_or(String::new(), |it| format!(":{}", it.line)),
+            escape(&abridged(&row.code)),
+            bar("stall", cycle - stall, stall),
+            bar("latency", cycle, done - cycle),
+            bar("issue", cycle, length),
+            bar("bank", cycle + length - bank_cycles, bank_cycles.max(row.has_conflict.into())),
         ));
     }
     emit("</svg></div>\n");
 }
 
 fn pressure_curve(block: &BlockReport<'_>) -> String {
-    let levels = |rows: &[Row]| rows.iter().filter_map(|row| row.pressure).collect::<Vec<_>>();
+    let limit = block.kernel.register_limit();
+    let levels = |rows: &[Row<'_>]| rows.iter().filter_map(|row| row.live).collect::<Vec<_>>();
     let (before, after) = (levels(&block.before), levels(&block.after));
-    let top =
-        before.iter().chain(&after).fold(block.register_limit.max(1), |top, &level| top.max(level));
+    let top = before.iter().chain(&after).fold(limit.max(1), |top, &level| top.max(level));
     let y = |level: u32| 18.0 + CURVE_HEIGHT * (1.0 - f64::from(level) / f64::from(top));
     let curve = |class: &str, levels: &[u32]| {
         let step = CURVE_WIDTH / levels.len().max(1) as f64;
@@ -174,9 +182,9 @@ fn pressure_curve(block: &BlockReport<'_>) -> String {
         CURVE_HEIGHT + 24.0,
         curve("old", &before),
         curve("new", &after),
-        block.register_limit,
+        limit,
         zero = y(0),
-        line = y(block.register_limit),
+        line = y(limit),
         label = CURVE_WIDTH + 6.0,
     )
 }

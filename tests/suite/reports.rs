@@ -5,7 +5,7 @@ use std::process::Command;
 use pretty_assertions::assert_eq;
 
 use crate::command_line::{FAST, Folder, SLOW};
-use crate::support::is_installed;
+use crate::support::{is_installed, repository};
 
 const HOSTILE_NAME: &str = r#"</script><img/src=x/onerror=alert(1)>"\N&amp;'é"#;
 
@@ -19,13 +19,107 @@ fn hostile() -> Folder {
 #[test]
 fn the_report_names_the_critical_path_and_each_stall() {
     let expected = "\
+kernel k, on gen7: 185 -> 161 modelled cycles, lower bound 161
+  registers: 5 -> 5 in use, of 128
+
 block 0, k/b: 185 -> 161 modelled cycles, lower bound 161, optimal
+  3 -> 3 registers live at once
   critical path, by earliest cycle:
         0  r4 = UNTYPED_READ(8) r5
   stalls, by cycle of issue:
        23  `r3 = MUL(8) r2, r2` waits 20 for r2[0:32] (RAW) of `r2 = ADD(8) r1, 1`
 ";
     assert_eq!(Folder::with(&[("k.sched", SLOW)]).ok("report k.sched"), expected);
+}
+
+fn titles(report: &str) -> Vec<&str> {
+    report.lines().filter_map(|line| line.strip_prefix("block ")?.split(',').next()).collect()
+}
+
+#[test]
+fn the_report_opens_with_the_few_blocks_that_count_most() {
+    let block = |at: usize| {
+        let header = match at {
+            2 => "-> b2 b3".into(),
+            4 => "weight 3 -> b5".into(),
+            _ => format!("-> b{}", at + 1),
+        };
+        format!("block b{at} {header}\n{}", "r2 = ADD(8) r2, 1\n".repeat(at + 1))
+    };
+    let text =
+        format!("machine gen7\nkernel k simd 8\n{}block b7", String::from_iter((0..7).map(block)));
+    let folder = Folder::with(&[("k.sched", &text)]);
+    let report = folder.ok("report k.sched");
+    assert_eq!(titles(&report), ["2", "4", "6", "5", "3"]);
+    let opening = "\
+kernel k, on gen7: 616 -> 616 modelled cycles, lower bound 616
+  with each block weighted by how often it runs: 1298 -> 1298
+  loops: block 2 (depth 1)
+  registers: 1 -> 1 in use, of 128
+  the 5 of 8 blocks that count most; --all shows the others:
+      41%  block 2, k/b2
+";
+    assert_eq!(&report[..opening.len()], opening);
+    assert_eq!(titles(&folder.ok("report k.sched --all")).len(), 8);
+}
+
+#[test]
+fn the_report_shows_the_code_that_schedule_writes() {
+    let words = |line: &str| {
+        line.split("//").next().unwrap().split_whitespace().collect::<Vec<_>>().join(" ")
+    };
+    for (file, flag) in
+        [("xe-hpg/spills", ""), ("xe-hpg/spills", " --rename"), ("xe-hpc/calls", " --rename")]
+    {
+        let text =
+            std::fs::read_to_string(repository(&format!("tests/assembly/{file}.asm"))).unwrap();
+        let folder = Folder::with(&[("k.asm", &text)]);
+        let written: Vec<String> =
+            folder.ok(&format!("schedule k.asm{flag}")).lines().map(words).collect();
+        let report = folder.ok(&format!("report k.asm --all{flag}"));
+        let quoted: Vec<&str> = report.split('`').skip(1).step_by(2).collect();
+        assert!(quoted.iter().any(|code| code.contains(".dst")));
+        assert_eq!(quoted.iter().find(|code| !written.iter().any(|line| line == **code)), None);
+        assert!(report.contains("in use, of 128, for 8 threads"), "{report}");
+        let count =
+            |kind: &str| text.lines().filter(|it| it.contains("send") && it.contains(kind)).count();
+        let spills = format!(
+            "spill code: {} stores, {} loads",
+            count("scratch block write"),
+            count("scratch block read")
+        );
+        assert_eq!(report.contains(&spills), file.ends_with("spills"));
+    }
+}
+
+#[test]
+fn the_report_counts_bank_conflicts_and_what_would_spill() {
+    let conflict =
+        "machine gen9\nkernel k simd 8\nblock b\nr9 = mad(8) r2, r4, r6\nr10 = mad(8) r2, r3, r5";
+    let values = "machine xe-hpg\nkernel k simd 8\nvalue %a 320\nblock b\n%a = load.global(8) r1";
+    let folder = Folder::with(&[("a.sched", conflict), ("b.sched", values)]);
+    assert!(
+        folder.ok("report a.sched").contains("bank conflicts, by cycle of issue:\n        0  r9 =")
+    );
+    assert!(
+        folder
+            .ok("report b.sched --registers 8")
+            .contains("10 -> 10 live at once, of 8, for 8 threads; 2 would spill")
+    );
+}
+
+#[test]
+fn the_report_names_source_lines() {
+    let intel = "//.platform SKL\n// File: /src/k.cl\n// Line 7: a\nadd (8|M0) r2:d r3:d 1:w\n// Line 9: b\nadd (8|M0) r4:d r2:d 1:w\n";
+    let sparc = ".file 1 \"k.cl\"\nf:\n.loc 1 7 0\nld [%o0], %o1\n.loc 1 9 3\nadd %o1, 1, %o0\n";
+    let mir = "--- |\n  !1 = !DIFile(filename: \"k.cl\")\n  !2 = distinct !DISubprogram(file: !1)\n  \
+               !3 = !DILocation(line: 7, scope: !2)\n...\n---\nname: f\nbody: |\n  bb.0:\n    \
+               $x5 = LW $x6, 0, debug-location !3\n    $x7 = ADD $x5, $x5, debug-location !DILocation(line: 9, scope: !2)\n...\n";
+    let folder = Folder::with(&[("k.asm", intel), ("k.s", sparc), ("k.mir", mir)]);
+    for input in ["k.asm", "k.s -m sparc-v9", "k.mir -m sifive-u74"] {
+        let report = folder.ok(&format!("report {input}"));
+        assert!(report.contains("  k.cl:7-9") && report.contains("  [k.cl:9]"), "{report}");
+    }
 }
 
 #[test]

@@ -29,6 +29,7 @@ pub fn flatten(description: &Description, report: &mut Report) -> Tables {
         flattener.scoreboard();
         flattener.banks();
         flattener.renaming();
+        flattener.spills();
         flattener.mir();
     }
     let mut tables = flattener.tables;

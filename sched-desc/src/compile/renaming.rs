@@ -1,4 +1,4 @@
-//! Where values may be put when registers are renamed.
+//! Where values may be put when registers are renamed, and how they are spilled.
 
 use super::flatten::Flattener;
 use super::schema;
@@ -29,6 +29,13 @@ impl Flattener<'_> {
             in_place: self.opcodes_of(&stated.in_place),
             described: self.opcodes_of(&stated.described),
         };
+    }
+
+    pub fn spills(&mut self) {
+        if let Some(stated) = &self.description.spills {
+            self.tables.spill_stores = self.opcodes_of(&stated.stores);
+            self.tables.spill_loads = self.opcodes_of(&stated.loads);
+        }
     }
 
     fn is_allocatable(&self, file: u8) -> bool {

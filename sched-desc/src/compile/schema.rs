@@ -79,6 +79,8 @@ sections! {
         banks: Option<At<Banks>>,
         /// Where values may be put when registers are renamed.
         renaming: Option<Renaming>,
+        /// What a report counts as spill code.
+        spills: Option<Spills>,
         /// Which bytes of its payloads and its result a message uses, and for which lane.
         layouts: Named<Layout>,
         /// The devices whose program binaries are for this machine.
@@ -578,6 +580,15 @@ sections! {
         described: Option<Pattern>,
         /// The files whose writes may change which lanes run.
         mask_files: Vec<Name>,
+    }
+
+    #[derive(Default)]
+    #[serde(default)]
+    struct Spills {
+        /// The opcodes that store to where spilled registers are kept.
+        stores: Option<Pattern>,
+        /// Those that load from there.
+        loads: Option<Pattern>,
     }
 
     /// Each size is taken from a rule that matches and states it.

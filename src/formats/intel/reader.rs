@@ -17,6 +17,7 @@ use crate::formats::format::Format;
 use crate::formats::given::Gatherer;
 use crate::formats::jumps::{Jumps, Target};
 use crate::formats::listing::{Style, WaitStyle};
+use crate::formats::source_lines;
 use crate::ir::Site;
 use crate::ir::{Instruction, Instructions};
 use crate::machine::{AnyOpcode, Machine};
@@ -34,6 +35,7 @@ pub static INTEL: Format = Format {
         shows_all_flow: true,
         source_markers: &["// File:", "// Line "],
         repeated_marker: |line| line,
+        source_lines: source_lines::in_comments,
         labels_are_addresses: true,
         can_be_coalesced: true,
         waits: Some(WaitStyle { annotate: annotations::annotate, sync: annotations::write_sync }),

@@ -26,6 +26,7 @@ pub static KERNEL_TEXT: Format = Format {
         shows_all_flow: true,
         source_markers: &[],
         repeated_marker: |line| line,
+        source_lines: |_| Vec::new(),
         labels_are_addresses: false,
         can_be_coalesced: true,
         waits: None,

@@ -12,6 +12,7 @@ use crate::error::{Error, quoted};
 use crate::formats::collector::Collector;
 use crate::formats::format::Format;
 use crate::formats::listing::Style;
+use crate::formats::source_lines;
 use crate::ir::Instructions;
 use crate::machine::Machine;
 
@@ -28,6 +29,7 @@ pub static MIR: Format = Format {
         shows_all_flow: false,
         source_markers: &[],
         repeated_marker: |line| line,
+        source_lines: source_lines::in_metadata,
         labels_are_addresses: false,
         can_be_coalesced: false,
         waits: None,

@@ -15,6 +15,7 @@ use crate::formats::cursor::Cursor;
 use crate::formats::format::Format;
 use crate::formats::jumps::{Jumps, Target};
 use crate::formats::listing::Style;
+use crate::formats::source_lines;
 use crate::ir::{Instruction, Instructions, Operand};
 use crate::machine::Machine;
 
@@ -32,6 +33,7 @@ pub static SPARC: Format = Format {
         source_markers: &[".loc"],
         // A view defines a symbol, which must not be defined twice.
         repeated_marker: |line| line.split(" view ").next().unwrap_or(line),
+        source_lines: source_lines::in_directives,
         labels_are_addresses: false,
         can_be_coalesced: true,
         waits: None,

@@ -517,6 +517,10 @@ impl Search<'_> {
             } else if wants_lowest {
                 self.lower_peak_or_part(aim, Depth::Broad);
             }
+            if wants_lowest && effort == Effort::Optimal {
+                // It starts from its own result now, and polishes by other random moves.
+                self.lower_peak_or_part(aim, Depth::Thorough);
+            }
         }
         if effort == Effort::Optimal {
             self.prove_peak(aim);
@@ -538,7 +542,9 @@ impl Search<'_> {
         let saves_time = depth == Depth::Broad && self.may_part(aim);
         self.lower_peak(aim, if saves_time { Depth::Quick } else { depth });
         let tied = self.problem;
-        let Some(needed) = self.excess(aim).filter(|_| saves_time || self.may_part(aim)) else { return };
+        let Some(needed) = self.excess(aim).filter(|_| saves_time || self.may_part(aim)) else {
+            return;
+        };
         self.memory.limited.unparted.set(&self.memory.reference.order, self.memory.reference.peak);
         self.problem = tied.with_messages_parted();
         self.lower_peak(aim, depth);
@@ -568,13 +574,16 @@ impl Search<'_> {
         );
         problem.pressure.find_users(&mut self.memory.limited.users);
         let polishes_long = depth == Depth::Thorough;
-        let depth = if depth == Depth::Thorough && size > HUGE_BLOCK { Depth::Broad } else { depth };
+        let depth =
+            if depth == Depth::Thorough && size > HUGE_BLOCK { Depth::Broad } else { depth };
         for &(start, patiences) in depth.starts() {
             if self.excess(aim).is_none() {
                 return;
             }
             let bare_start = Some((start, aim.file, problem.ties_messages()));
-            if patiences.is_empty() && std::mem::replace(&mut self.bare_start, bare_start) == bare_start {
+            if patiences.is_empty()
+                && std::mem::replace(&mut self.bare_start, bare_start) == bare_start
+            {
                 continue;
             }
             let Memory { trial, reference, timed, limited, .. } = self.memory;

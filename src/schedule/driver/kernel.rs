@@ -156,7 +156,8 @@ impl Kernel<'_> {
         if let Some(Attempt { blocks, .. }) = lesser {
             turns.sort_by_key(|&at| Reverse(blocks[at].peak_after.levels));
         }
-        let (mut blocks, mut limited, mut allowance) = (vec![Schedule::default(); turns.len()], Vec::new(), first);
+        let (mut blocks, mut limited, mut allowance) =
+            (vec![Schedule::default(); turns.len()], Vec::new(), first);
         for at in turns {
             let given = if proves_peaks { first } else { allowance };
             let schedule = self.schedule_block(at, given, options)?;

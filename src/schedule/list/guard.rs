@@ -132,7 +132,11 @@ impl Guard {
                 let ends = life.end != NOWHERE && life.last == at && self.is_first(&own);
                 let change = touch.bytes() * (i32::from(!life.begun) - i32::from(ends));
                 lasting = raised(lasting, touch.file(), change);
-                dead_results = raised(dead_results, touch.file(), touch.bytes() * i32::from(ends && touch.writes));
+                dead_results = raised(
+                    dead_results,
+                    touch.file(),
+                    touch.bytes() * i32::from(ends && touch.writes),
+                );
             }
             briefly = highest(briefly, sum(lasting, dead_results));
         }
@@ -166,7 +170,8 @@ impl Guard {
     #[inline(always)]
     fn fits(&mut self, file: usize, bytes: i32, position: usize) -> bool {
         let (most, way) = (self.limits[file] - bytes, &self.profiles[file][self.front..position]);
-        if way.get(self.obstacles[file].wrapping_sub(self.front)).is_some_and(|&level| level > most) {
+        if way.get(self.obstacles[file].wrapping_sub(self.front)).is_some_and(|&level| level > most)
+        {
             return false;
         }
         first_over(way, most).map(|at| self.obstacles[file] = self.front + at).is_none()
