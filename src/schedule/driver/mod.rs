@@ -7,6 +7,7 @@ mod budget;
 mod kernel;
 mod orders;
 mod rename;
+mod steps;
 mod stretch;
 mod waits;
 
