@@ -303,6 +303,27 @@ impl Meter {
         self.step::<false>(model, node)
     }
 
+    /// As [`Self::forward`], and tells of each touch, with whether its value counts before and after.
+    #[inline(always)]
+    pub fn forward_telling(
+        &mut self,
+        model: &PressureModel,
+        node: NodeId,
+        mut tell: impl FnMut(TouchId, &Touch, bool, bool),
+    ) -> Levels {
+        let mut at = model.touch_range(node).start;
+        step::<false>(
+            &mut self.states,
+            &mut self.levels,
+            model.touches_of(node),
+            #[inline(always)]
+            |touch, before, after| {
+                tell(TouchId::at(at), touch, before, after);
+                at += 1;
+            },
+        )
+    }
+
     /// Undoes a node, and returns the pressure at it.
     #[inline(always)]
     pub fn back(&mut self, model: &PressureModel, node: NodeId) -> Levels {
@@ -311,14 +332,25 @@ impl Meter {
 
     #[inline(always)]
     pub fn step<const UNDOES: bool>(&mut self, model: &PressureModel, node: NodeId) -> Levels {
-        step::<UNDOES>(&mut self.states, &mut self.levels, model.touches_of(node))
+        step::<UNDOES>(&mut self.states, &mut self.levels, model.touches_of(node), |_, _, _| ())
+    }
+
+    /// Takes back a step in the states alone, for a caller that has kept the levels.
+    #[inline(always)]
+    pub fn revert<const UNDID: bool>(&mut self, model: &PressureModel, node: NodeId) {
+        for touch in model.touches_of(node) {
+            let state = &mut self.states[touch.value];
+            *state = if UNDID { state.after(touch) } else { state.before(touch) };
+        }
     }
 
     /// The highest pressure of an order, the block's entry included.
     pub fn peak(&mut self, model: &PressureModel, order: &[NodeId]) -> Levels {
         self.go_to_start(model);
         let (states, mut levels) = (self.states.as_mut_slice(), self.levels);
-        let at_node = |&node: &NodeId| step::<false>(states, &mut levels, model.touches_of(node));
+        let at_node = |&node: &NodeId| {
+            step::<false>(states, &mut levels, model.touches_of(node), |_, _, _| ())
+        };
         order.iter().map(at_node).fold(model.entry_levels, highest)
     }
 }
@@ -328,12 +360,14 @@ fn step<const UNDOES: bool>(
     states: &mut [State],
     levels: &mut Levels,
     touches: &[Touch],
+    mut tell: impl FnMut(&Touch, bool, bool),
 ) -> Levels {
     let (mut after, mut at_node) = (*levels, *levels);
     for touch in touches {
         let state = &mut states[touch.value];
         let counted = state.counts();
         *state = if UNDOES { state.before(touch) } else { state.after(touch) };
+        tell(touch, counted, state.counts());
         let live_after = if UNDOES { counted } else { state.counts() };
         let change = |counts: bool| touch.bytes() * (i32::from(counts) - i32::from(counted));
         after = raised(after, touch.file(), change(state.counts()));

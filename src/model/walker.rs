@@ -49,16 +49,59 @@ impl Walker {
         &mut self,
         problem: &Problem<'_>,
         leader: NodeId,
-        mut freed: impl FnMut(NodeId),
+        freed: impl FnMut(NodeId),
     ) -> Levels {
+        let peak = self.weigh::<IS_UP>(problem, leader);
+        self.release::<IS_UP>(problem, leader, freed);
+        peak
+    }
+
+    /// As [`Self::place`], if `accepts` says so of that peak and of the pressure after the group.
+    /// One that is refused costs nothing for its edges. The block must have values.
+    #[inline]
+    pub fn place_if<const IS_UP: bool>(
+        &mut self,
+        problem: &Problem<'_>,
+        leader: NodeId,
+        accepts: impl FnOnce(Levels, Levels) -> bool,
+        freed: impl FnMut(NodeId),
+    ) -> bool {
+        let (length, levels) = (self.trail.len(), self.meter.levels);
+        let is_accepted = accepts(self.weigh::<IS_UP>(problem, leader), self.meter.levels);
+        if is_accepted {
+            self.release::<IS_UP>(problem, leader, freed);
+        } else {
+            for &node in &self.trail[length..] {
+                self.meter.revert::<IS_UP>(problem.pressure, node);
+            }
+            self.meter.levels = levels;
+            self.trail.truncate(length);
+        }
+        is_accepted
+    }
+
+    #[inline(always)]
+    fn weigh<const IS_UP: bool>(&mut self, problem: &Problem<'_>, leader: NodeId) -> Levels {
         debug_assert!(self.is_available(leader));
         let mut peak = Levels::default();
-        self.waiting[leader] = CLOSED;
         for node in problem.group::<IS_UP>(leader) {
             self.trail.push(node);
             if problem.has_values() {
                 peak = highest(peak, self.meter.step::<IS_UP>(problem.pressure, node));
             }
+        }
+        peak
+    }
+
+    #[inline(always)]
+    fn release<const IS_UP: bool>(
+        &mut self,
+        problem: &Problem<'_>,
+        leader: NodeId,
+        mut freed: impl FnMut(NodeId),
+    ) {
+        self.waiting[leader] = CLOSED;
+        for node in problem.group::<IS_UP>(leader) {
             problem.graph.for_each_onward::<IS_UP>(node, |edge| {
                 let other = self.leaders[edge.node];
                 self.waiting[other] -= u32::from(other != leader);
@@ -67,7 +110,6 @@ impl Walker {
                 }
             });
         }
-        peak
     }
 
     /// Takes back whole groups until `length` nodes are left.

@@ -204,9 +204,16 @@ impl Search<'_> {
 
     /// Steps 3 and 4.
     fn mind_registers(&mut self, effort: Effort) {
-        let has_changed = self.fit_registers(effort);
+        let before = self.memory.reference.peak;
+        let was_over = self.fit_registers(effort);
         let limits = self.budget.room(&self.problem, self.memory.reference.peak);
-        if has_changed || effort == Effort::Fast {
+        // Another reference with the same peak rarely hides more, so only `optimal` tries it.
+        let is_worth_hoisting = match effort {
+            Effort::Fast => true,
+            Effort::Default => self.memory.reference.peak != before,
+            Effort::Optimal => was_over,
+        };
+        if is_worth_hoisting {
             self.hide_latency(limits);
         }
         if effort == Effort::Default {

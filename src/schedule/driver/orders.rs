@@ -38,6 +38,12 @@ impl Trial {
         self.weigh(problem);
     }
 
+    /// As [`Self::set`], for an order whose peak is known.
+    pub fn recall(&mut self, reference: &Reference) {
+        copy(&mut self.order, &reference.order);
+        (self.peak, self.cycles) = (reference.peak, None);
+    }
+
     fn weigh(&mut self, problem: &Problem<'_>) {
         self.peak = match problem.has_values() {
             true => self.meter.peak(problem.pressure, &self.order),

@@ -74,11 +74,9 @@ impl Guard {
         (self.front, self.has_refused, self.obstacles) = (0, false, [0; FILES]);
         for (position, &node) in (0..).zip(reference) {
             self.positions[node] = position;
-            for (at, touch) in model.numbered_touches_of(node) {
-                let state = self.meter.states[touch.value];
-                let (begun, goes_on) = (state.counts(), state.after(touch).counts());
+            let levels = self.meter.forward_telling(model, node, |at, touch, begun, goes_on| {
                 if !(begun || goes_on || touch.writes) {
-                    continue;
+                    return;
                 }
                 let current = &mut self.current_lives[touch.value];
                 if *current == LifeId::NONE || !begun {
@@ -93,8 +91,7 @@ impl Guard {
                 let (life, end) = (&mut self.lives[*current], position + u32::from(touch.writes));
                 self.uses[at] = Use { life: *current, previous: life.last, end, done: false };
                 (life.last, life.end) = (at, if goes_on { NOWHERE } else { end });
-            }
-            let levels = self.meter.forward(model, node);
+            });
             self.profiles.iter_mut().zip(levels).for_each(|(profile, level)| profile.push(level));
         }
     }

@@ -5,12 +5,13 @@
 use super::core::{Core, Proposal, Rule};
 use super::guard::Guard;
 use super::queues::Pending;
+use super::radix::RadixSort;
 use super::rank_set::RankSet;
 use crate::graph::{DOWN, NodeId};
 use crate::index::ById;
 use crate::model::{Clock, Levels, Problem};
 use crate::schedule::random::Random;
-use crate::scratch::{assign, copy, refill, reserves};
+use crate::scratch::{copy, refill, reserves};
 
 /// How many nodes are tried before falling back on the front of the reference order.
 const TRIES: usize = 12;
@@ -40,9 +41,9 @@ pub struct Guarded {
     scratch: Scratch,
     /// How long before the end of the block each node should issue.
     leads: ById<NodeId, i32>,
-    keys: Vec<u64>,
+    sort: RadixSort,
 }
-reserves!(Guarded: core, scratch, leads, keys);
+reserves!(Guarded: core, scratch, leads, sort);
 
 #[derive(Default)]
 struct Scratch {
@@ -90,15 +91,9 @@ impl Guarded {
                 .map(|edge| leads[edge.node] + edge.delay)
                 .fold(own, i32::max);
         }
-        // One word sorts fastest: the longest lead first, then the position.
-        let key =
-            |(position, &node): (u64, &NodeId)| u64::from(!(leads[node] as u32)) << 32 | position;
-        assign(&mut self.keys, (0..).zip(reference).map(key));
-        self.keys.sort_unstable();
-        assign(
-            &mut self.scratch.by_urgency,
-            self.keys.iter().map(|&key| reference[key as u32 as usize]),
-        );
+        let longest = leads.iter().fold(0, |longest, &lead| lead.max(longest));
+        copy(&mut self.scratch.by_urgency, reference);
+        self.sort.falling(&mut self.scratch.by_urgency, longest as u32, |node| leads[node] as u32);
         self.scratch.guard.follow(problem, reference, limits);
         self.run(problem, Some(Clock::default()), hoisting.reach)
     }

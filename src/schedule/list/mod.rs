@@ -9,6 +9,7 @@ mod guarded;
 mod latency_groups;
 mod lifo;
 mod queues;
+mod radix;
 mod rank_set;
 mod read_distance;
 mod sethi_ullman;

@@ -72,19 +72,19 @@ impl Squeeze {
             }
             tries -= 1;
             let (length, levels, listed) = (walker.trail.len(), walker.meter.levels, next.len());
-            let peak = walker.place::<IS_UP>(problem, node, |freed| next.push(freed));
-            let grows = !is_within(walker.meter.levels, levels);
-            let fits = is_within(peak, ceiling) && is_within(walker.meter.levels, ceiling);
-            if !fits || (grows && patience == 0) {
-                walker.back_to::<IS_UP>(problem, length);
-                next.truncate(listed);
+            let accepts = |peak: Levels, after: Levels| {
+                is_within(peak, ceiling)
+                    && is_within(after, ceiling)
+                    && (patience > 0 || is_within(after, levels))
+            };
+            if !walker.place_if::<IS_UP>(problem, node, accepts, |freed| next.push(freed)) {
                 continue;
             }
             add_neighbours(problem, walker, users, length, next, listed);
             if is_within(walker.meter.levels, run_levels) {
                 return starts.append(next);
             }
-            patience -= u32::from(grows);
+            patience -= u32::from(!is_within(walker.meter.levels, levels));
         }
         walker.back_to::<IS_UP>(problem, run_start);
     }

@@ -191,17 +191,16 @@ impl Search<'_> {
                 continue;
             }
             let Memory { trial, reference, timed, limited, .. } = self.memory;
-            trial.set(
-                &problem,
-                match start {
-                    Start::Reference => &reference.order[..],
-                    Start::LifoUp => timed.lifo.run::<UP>(&problem),
-                    Start::LifoDown => timed.lifo.run::<DOWN>(&problem),
-                    Start::SethiUllman(variant) => {
-                        limited.sethi_ullman.run(&problem, &limited.users, aim.file, variant)
-                    }
-                },
-            );
+            match start {
+                Start::Reference => trial.recall(reference),
+                Start::LifoUp => trial.set(&problem, timed.lifo.run::<UP>(&problem)),
+                Start::LifoDown => trial.set(&problem, timed.lifo.run::<DOWN>(&problem)),
+                Start::SethiUllman(variant) => {
+                    let order =
+                        limited.sethi_ullman.run(&problem, &limited.users, aim.file, variant);
+                    trial.set(&problem, order);
+                }
+            }
             self.restrain(with_level(aim.others, aim.file, i32::MAX));
             self.memory.reference.offer(&self.memory.trial, aim.file, aim.others);
             for &patience in patiences {
@@ -249,7 +248,7 @@ impl Search<'_> {
 
     fn polish(&mut self, aim: Aim, sweeps: usize) {
         let (problem, mut idle) = (self.problem, 0);
-        self.memory.trial.set(&problem, &self.memory.reference.order[..]);
+        self.memory.trial.recall(&self.memory.reference);
         for sweep in 0..sweeps {
             if self.excess(aim).is_none() || idle == IDLE_SWEEPS {
                 break;

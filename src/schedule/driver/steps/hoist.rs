@@ -10,20 +10,17 @@ use crate::schedule::list::{Hoisting, LONGEST_JUMP};
 const USUAL_HOISTING: Hoisting = Hoisting { sixteenths: 24, reach: LONGEST_JUMP };
 
 /// Where registers are short, loads that rise far crowd out the nearer ones.
-const MODEST_HOISTINGS: [Hoisting; 3] = [
-    Hoisting { sixteenths: 8, reach: LONGEST_JUMP },
-    Hoisting { sixteenths: 24, reach: 32 },
-    Hoisting { sixteenths: 48, reach: 16 },
-];
+const MODEST_HOISTINGS: [Hoisting; 2] =
+    [Hoisting { sixteenths: 8, reach: LONGEST_JUMP }, Hoisting { sixteenths: 24, reach: 32 }];
 /// They are tried on an order that is over one part in this many from the bound.
 const FAR_FROM_BOUND: i32 = 8;
 /// Together they pass over at most so many nodes. In a longer block they rarely win.
-const MODEST_NODES: usize = 3072;
+const MODEST_NODES: usize = 2048;
 
 impl Search<'_> {
     pub fn hide_latency(&mut self, limits: Levels) {
         if self.memory.reference.order != self.memory.best.order {
-            self.memory.trial.set(&self.problem, &self.memory.reference.order[..]);
+            self.memory.trial.recall(&self.memory.reference);
             self.offer();
         }
         if self.uses_heuristics() {
