@@ -153,6 +153,14 @@ fn a_wait_that_nothing_explains_survives() {
 }
 
 #[test]
+fn a_jump_to_unknown_code_waits_for_every_token() {
+    for jump in ["(W) jmpi r5.0<0#1,0>:d", "(W&f0.0) jmpi elsewhere", "brd (8|M0) r5.0<0#1,0>:d"] {
+        let output = finished("xe-hpg", &assembly(&format!("LOAD r30 r20 READS;{jump}")));
+        assert!(output.contains("$0.dst"), "{output}");
+    }
+}
+
+#[test]
 fn a_loop_waits_for_no_more_than_it_must() {
     let short = "top:;sync.nop null {$0.src};add (8|M0) r10:d r10:d 4:w;STORE r10 WRITES {A@1,$0};\
         (W) add (1|M0) (ne)f0.0 r3:d r3:d -1:w;(W&f0.0) jmpi top;END {EOT,A@1}";
@@ -188,6 +196,7 @@ fn bad_annotations_get_a_place_and_a_cause() {
         ("{Q@1}", "1:23: this machine has no such pipe"),
         ("{$32.dst}", "1:23: expected a token"),
         ("{F@1,I@1}", "1:27: an instruction has one distance"),
+        ("{F@1} r3:d", "1:28: expected the end of the instruction"),
         ("{F@8}", "not from 1 to 7"),
         ("{$1.dst,$2.dst}", "cannot hold all these waits"),
     ];

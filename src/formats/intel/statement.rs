@@ -85,6 +85,8 @@ impl<'t> Statement<'t> {
                 return Err(cursor.error("too many operands"));
             } else if cursor.peek() == b'{' {
                 self.braces(cursor, end)?;
+            } else if cursor.text[..end].ends_with('}') {
+                return Err(cursor.expected("the end of the instruction after its options"));
             } else if !self.condition(cursor, machine)? && !self.address(cursor, machine)? {
                 self.operands.push(operand::read(cursor, machine)?);
             }

@@ -269,6 +269,10 @@ impl<'a> Walk<'a> {
             need.results |= results & self.encoder.tokens.busy();
             need.sources |= sources & self.encoder.tokens.reading();
         }
+        // Code that is not known expects no token to be held.
+        if ends_block && self.program.exits.get(block).is_some_and(|exit| exit.leaves) {
+            need.results |= self.encoder.tokens.busy();
+        }
         let pipe_of = |at: usize| {
             if let Tracking::Token { pipe, .. } = all[at].tracking {
                 Some(&pipes[usize::from(pipe)])
