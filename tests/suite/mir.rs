@@ -169,6 +169,13 @@ fn undef_goes_to_the_first_write_and_a_false_kill_is_dropped() {
 }
 
 #[test]
+fn a_class_counts_at_whichever_mention_states_it() {
+    let body =
+        "undef %1.sub0:w = V_MOV_B32_e32 0|%1.sub1 = GLOBAL_LOAD_DWORD %0|S_ENDPGM 0, implicit %1";
+    assert_eq!(scheduled(body)[0], "undef %1.sub1 = GLOBAL_LOAD_DWORD %0");
+}
+
+#[test]
 fn an_implicit_vcc_lo_is_written_so_that_llvm_can_read_it() {
     let add = "%1:v = V_ADDC_U32_e32 $vcc_lo, implicit-def dead $vcc_lo, implicit killed $vcc_lo";
     let expected =
@@ -234,6 +241,11 @@ fn bad_input_names_its_place() {
         (function("", "S_BRANCH %bb.7"), " -m gfx1030", "k.mir:7:18: there is no block `7`"),
         (function("", "BUNDLE {|S_NOP 0"), " -m gfx1030", "k.mir:5:5: this bundle has no `}`"),
         (function("", "hello there"), " -m gfx1030", "k.mir:5:5: expected an instruction"),
+        (
+            function("", "%0:v = COPY $vgpr0"),
+            " -m gfx1030",
+            "7:8: this value already has the class",
+        ),
         (function("", "5 = COPY $vgpr0"), " -m gfx1030", "k.mir:5:5: expected a register"),
     ];
     for (text, machine, cause) in cases {

@@ -180,7 +180,7 @@ impl<'t> Function<'t> {
         }
         out.within(self.values.len() + 1, limits::FILE_VALUES, "values", register.name)?;
         let tables = self.machine.tables();
-        let class = self.classes.get(&register.name[1..]).copied().unwrap_or(register.class);
+        let class = self.classes.get(&register.name[1..]).copied().unwrap_or_default();
         let shape = names::class(tables, class).unwrap_or_else(|| {
             unknowns.classes.push(if class.is_empty() { register.name } else { class });
             Place::value(0, tables.files[0].bytes as u16)

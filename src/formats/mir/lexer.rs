@@ -78,6 +78,13 @@ pub fn word(text: &str) -> &str {
     &text[..text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(text.len())]
 }
 
+/// The virtual registers that `code` gives a class, each by its name without the `%`.
+pub fn stated_classes(code: &str) -> impl Iterator<Item = (&str, &str)> {
+    let signs = outermost(code).filter(|it| it.1 == b'%');
+    let registers = signs.filter_map(|(at, _)| Register::of(&code[at..]));
+    registers.filter(|it| !it.class.is_empty()).map(|it| (&it.name[1..], it.class))
+}
+
 /// A register operand, such as `implicit-def dead $scc` or `undef %5.sub0:vreg_64`.
 pub struct Register<'t> {
     /// All before the `%` or `$`.

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use sched_desc::tables::{Text, Trait};
 
 use super::instruction::{Function, Unknowns};
-use super::lexer::{code, word};
+use super::lexer::{code, stated_classes, word};
 use super::module::Module;
 use crate::error::{Error, quoted};
 use crate::formats::collector::Collector;
@@ -107,6 +107,8 @@ impl<'t> Reader<'_, 't> {
             self.section = key;
             if key == "name" {
                 self.begin_function(value.trim().trim_matches(['\'', '"']))?;
+            } else if key == "body" {
+                self.gather_classes(line)?;
             }
         } else if !line.starts_with('-') {
             let cause = format!(
@@ -151,6 +153,23 @@ impl<'t> Reader<'_, 't> {
         let occupancy = self.module.occupancy(machine.tables(), name);
         self.out.listing.kernels.last_mut().into_iter().for_each(|it| it.occupancy = occupancy);
         self.function.insert(Function::new(machine)).memory.has_aliases = self.module.has_aliases;
+        Ok(())
+    }
+
+    /// A class may be stated at any mention, so the body that follows `key` is searched first.
+    fn gather_classes(&mut self, key: &'t str) -> Result<(), Error> {
+        let Some(function) = &mut self.function else { return Ok(()) };
+        let later = self.out.text()[self.out.range(key).end..].lines();
+        let body = later.take_while(|it| it.is_empty() || it.starts_with([' ', '\t', '#']));
+        for (name, class) in
+            body.filter(|it| !it.starts_with('#')).map(code).flat_map(stated_classes)
+        {
+            let earlier = *function.classes.entry(name).or_insert(class);
+            if earlier != class {
+                let cause = format!("this value already has the class {}", quoted(earlier));
+                return Err(self.out.error(class, cause));
+            }
+        }
         Ok(())
     }
 
