@@ -108,6 +108,7 @@ fn registers_conflict_by_their_parts() {
             "$sgpr1 = S_NOT_B32 0, implicit-def dead $scc",
             false,
         ),
+        ("$sgpr0 = S_NOT_B32 0, implicit-def\tdead $scc", "$sgpr1 = COPY $scc", false),
         (
             "$vgpr0 = GLOBAL_LOAD_DWORD $vgpr8_vgpr9",
             "$vgpr1 = GLOBAL_LOAD_DWORD $vgpr8_vgpr9",

@@ -1,5 +1,8 @@
 //! Turns the instructions of one function into operands.
 
+use std::ops::Range;
+use std::rc::Rc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use sched_desc::tables::{Access, Span, Trait};
 
@@ -38,9 +41,18 @@ pub struct Unknowns<'t> {
     pub classes: Vec<&'t str>,
 }
 
+/// What the description says of each name met so far, as matching its patterns is slow.
+#[derive(Default)]
+struct Known<'t> {
+    opcodes: FxHashMap<&'t str, Option<u16>>,
+    classes: FxHashMap<&'t str, Option<Place>>,
+    sub_registers: FxHashMap<&'t str, Option<Range<u32>>>,
+    registers: FxHashMap<&'t str, Option<Rc<[Span]>>>,
+}
+
 pub struct Function<'t> {
     machine: Machine,
-    opcodes: FxHashMap<&'t str, Option<u16>>,
+    known: Known<'t>,
     /// By the name without its `%`.
     pub classes: FxHashMap<&'t str, &'t str>,
     values: FxHashMap<&'t str, Place>,
@@ -55,9 +67,9 @@ pub struct Function<'t> {
 
 impl<'t> Function<'t> {
     pub fn new(machine: Machine) -> Self {
-        let (opcodes, classes, values, memory, touched, is_pinned, flagged, accesses) =
+        let (known, classes, values, memory, touched, is_pinned, flagged, accesses) =
             Default::default();
-        Self { machine, opcodes, classes, values, memory, touched, is_pinned, flagged, accesses }
+        Self { machine, known, classes, values, memory, touched, is_pinned, flagged, accesses }
     }
 
     pub fn machine(&self) -> &Machine {
@@ -104,7 +116,7 @@ impl<'t> Function<'t> {
     }
 
     fn opcode(&mut self, name: &'t str, unknowns: &mut Unknowns<'t>) -> Option<u16> {
-        let found = *self.opcodes.entry(name).or_insert_with(|| {
+        let found = *self.known.opcodes.entry(name).or_insert_with(|| {
             let found = names::opcode(self.machine.tables(), name);
             let is_boundary = BOUNDARIES.contains(&name);
             unknowns.opcodes.extend((found.is_none() && !is_boundary).then_some(name));
@@ -123,6 +135,7 @@ impl<'t> Function<'t> {
     ) -> Result<(), Error> {
         let opcode = &self.machine.tables().opcodes[usize::from(opcode)];
         let (is_dummy, is_copy) = (opcode.is(Trait::Dummy), opcode.is(Trait::Copy));
+        self.flagged.clear();
         let results = list(parts.results).map(|it| (it, true));
         for (text, is_result) in results.chain(list(parts.operands).map(|it| (it, false))) {
             let Some(register) = Register::of(text) else {
@@ -134,20 +147,18 @@ impl<'t> Function<'t> {
                 self.is_pinned |= BINDING_OPERANDS.iter().any(|it| text.starts_with(it));
                 continue;
             };
-            let writes = is_result || register.has("implicit-def") || register.has("def");
-            let flag = register.flag(if writes { "undef" } else { "killed" });
+            let writes = is_result || register.flags.defines;
+            let flag = if writes { register.flags.undef } else { register.flags.killed };
             let text = flag.map(|it| out.range(it));
             out.listing.flag_texts.extend(text);
-            // `undef` goes before these two, and after any other flag.
-            let later = register.flag("early-clobber").or(register.flag("renamable"));
-            let flag = out.range(flag.unwrap_or(&later.unwrap_or(register.name)[..0]));
+            let after_undef = register.flags.after_undef.unwrap_or(register.name);
+            let flag = out.range(flag.unwrap_or(&after_undef[..0]));
             let mention = Mention { register, writes, flag: flag.start as u32..flag.end as u32 };
             match mention.register.name.starts_with('%') {
                 true => self.value(out, unknowns, &mention)?,
                 false => self.physical(out, unknowns, &mention, is_copy)?,
             }
         }
-        let own = std::mem::take(&mut self.flagged);
         if is_dummy {
             self.is_pinned = false;
         } else if let Some(block) =
@@ -155,9 +166,8 @@ impl<'t> Function<'t> {
         {
             let instruction = block.lines.len() as u32;
             // An instruction reads before it writes.
-            let (reads, writes): (Vec<_>, Vec<_>) =
-                own.into_iter().partition(|it| it.kind == Use::Read);
-            for it in reads.into_iter().chain(writes) {
+            self.flagged.sort_by_key(|it| it.kind != Use::Read);
+            for it in self.flagged.drain(..) {
                 self.touched.extend(it.storage.0.is_none().then_some(it.storage.1));
                 block.flagged.push(Flagged { instruction, ..it });
             }
@@ -181,7 +191,8 @@ impl<'t> Function<'t> {
         out.within(self.values.len() + 1, limits::FILE_VALUES, "values", register.name)?;
         let tables = self.machine.tables();
         let class = self.classes.get(&register.name[1..]).copied().unwrap_or_default();
-        let shape = names::class(tables, class).unwrap_or_else(|| {
+        let shape = self.known.classes.entry(class).or_insert_with(|| names::class(tables, class));
+        let shape = shape.unwrap_or_else(|| {
             unknowns.classes.push(if class.is_empty() { register.name } else { class });
             Place::value(0, tables.files[0].bytes as u16)
         });
@@ -200,9 +211,14 @@ impl<'t> Function<'t> {
         mention @ Mention { register, writes, .. }: &Mention<'t>,
     ) -> Result<(), Error> {
         let whole = self.declared(out, unknowns, register)?;
-        let (is_part, is_undef) = (!register.sub_register.is_empty(), register.has("undef"));
-        let bytes = names::sub_register(self.machine.tables(), register.sub_register);
-        let part = bytes.filter(|it| it.end <= whole.end).map(|it| whole.bytes(it));
+        let (is_part, is_undef) =
+            (!register.sub_register.is_empty(), register.flags.undef.is_some());
+        let bytes = self
+            .known
+            .sub_registers
+            .entry(register.sub_register)
+            .or_insert_with_key(|it| names::sub_register(self.machine.tables(), it));
+        let part = bytes.clone().filter(|it| it.end <= whole.end).map(|it| whole.bytes(it));
         let (operand, kind) = match (writes, part) {
             (false, _) if is_undef => return Ok(()),
             (false, _) => (Operand::read(part.unwrap_or(whole)), Use::Read),
@@ -212,7 +228,7 @@ impl<'t> Function<'t> {
                 (Operand::write(whole), Use::PartialWrite)
             }
             // A later write of another part would bring a `dead` one to life.
-            (_, Some(part)) if !register.has("dead") => (Operand::write(part), Use::PartialWrite),
+            (_, Some(part)) if !register.flags.is_dead => (Operand::write(part), Use::PartialWrite),
             _ => (Operand::may_write(whole), Use::PartialWrite),
         };
         self.note((None, whole.value), kind, mention);
@@ -227,26 +243,31 @@ impl<'t> Function<'t> {
         is_copy: bool,
     ) -> Result<(), Error> {
         let (machine, mut name) = (self.machine.clone(), &register.name[1..]);
-        let (tables, is_implicit) = (machine.tables(), register.flags.starts_with("implicit"));
+        let (tables, is_implicit) = (machine.tables(), register.flags.is_implicit);
         if let Some(it) = tables.mir.implicit_names.iter().find(|it| is_implicit && it.name == name)
         {
             out.cut(&name[it.value as usize..]);
             name = &name[..it.value as usize];
         }
-        if name == "noreg" || (!writes && register.has("undef")) {
+        if name == "noreg" || (!writes && register.flags.undef.is_some()) {
             return Ok(());
         }
-        let Some(spans) = names::physical(tables, name) else {
+        let spans = self
+            .known
+            .registers
+            .entry(name)
+            .or_insert_with(|| names::physical(tables, name).map(Rc::from));
+        let Some(spans) = spans.clone() else {
             unknowns.registers.push(register.name);
             self.is_pinned = true;
             return Ok(());
         };
         let (access, kind) = match writes {
-            true if is_implicit && register.has("dead") => (Access::Clobber, Use::Write),
+            true if is_implicit && register.flags.is_dead => (Access::Clobber, Use::Write),
             true => (Access::Write, Use::Write),
             false => (Access::Read, Use::Read),
         };
-        for span @ Span { file, start, end } in spans {
+        for span @ Span { file, start, end } in spans.iter().copied() {
             let (place, own) = (Place::of_span(span), &tables.files[usize::from(file)]);
             // An argument or a result holds a register that no pressure counts, until it is copied.
             let is_argument = is_copy && own.allocatable > 0 && !self.classes.is_empty();
@@ -266,5 +287,5 @@ struct Mention<'t> {
     register: Register<'t>,
     writes: bool,
     /// As in [`Flagged`].
-    flag: std::ops::Range<u32>,
+    flag: Range<u32>,
 }

@@ -1,34 +1,42 @@
 //! Cuts one instruction into its results, its opcode, its operands and its memory operands.
 
-/// Each character outside strings, comments and brackets, with its offset. An outermost bracket is
-/// among them.
-fn outermost(text: &str) -> impl Iterator<Item = (usize, u8)> {
+/// The offset of each `wanted` byte that is outside strings, comments and brackets.
+fn outermost(text: &str, wanted: impl Fn(u8) -> bool) -> impl Iterator<Item = usize> {
     let (bytes, mut at, mut depth) = (text.as_bytes(), 0, 0usize);
     std::iter::from_fn(move || {
         loop {
-            let (start, byte) = (at, *bytes.get(at)?);
+            let matters = |&byte: &u8| ENCLOSES[usize::from(byte)] || wanted(byte);
+            let start = at + bytes[at..].iter().position(matters)?;
             let past = |end: &str| {
                 text[start + 1..].find(end).map_or(text.len(), |it| start + 1 + it + end.len())
             };
-            at = match byte {
-                b'"' => past("\""),
-                b'`' => past("`"),
-                b'/' if bytes.get(at + 1) == Some(&b'*') => past("*/"),
-                _ => at + 1,
-            };
-            depth = depth.saturating_sub(usize::from(byte == b')'));
-            let is_outermost = depth == 0;
-            depth += usize::from(byte == b'(');
-            if is_outermost {
-                return Some((start, byte));
+            at = start + 1;
+            match bytes[start] {
+                b'"' => at = past("\""),
+                b'`' => at = past("`"),
+                b'/' if bytes.get(at) == Some(&b'*') => at = past("*/"),
+                b'(' => depth += 1,
+                b')' => depth = depth.saturating_sub(1),
+                byte if depth == 0 && wanted(byte) => return Some(start),
+                _ => {}
             }
         }
     })
 }
 
+/// The bytes that may open a string, a comment or a bracket, or close a bracket.
+static ENCLOSES: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0);
+    while byte < table.len() {
+        table[byte] = matches!(byte as u8, b'"' | b'`' | b'/' | b'(' | b')');
+        byte += 1;
+    }
+    table
+};
+
 /// The trimmed pieces between the outermost commas.
 pub fn list(text: &str) -> impl Iterator<Item = &str> {
-    let commas = outermost(text).filter(|it| it.1 == b',').map(|it| it.0).chain([text.len()]);
+    let commas = outermost(text, |it| it == b',').chain([text.len()]);
     let pieces =
         commas.scan(0, |start, end| Some(text[std::mem::replace(start, end + 1)..end].trim()));
     pieces.filter(|it| !it.is_empty())
@@ -36,8 +44,8 @@ pub fn list(text: &str) -> impl Iterator<Item = &str> {
 
 /// Without a comment at its end.
 pub fn code(line: &str) -> &str {
-    let comment = line.contains(';').then(|| outermost(line).find(|it| it.1 == b';')).flatten();
-    line[..comment.map_or(line.len(), |it| it.0)].trim()
+    let comment = line.contains(';').then(|| outermost(line, |it| it == b';').next()).flatten();
+    line[..comment.unwrap_or(line.len())].trim()
 }
 
 pub struct Parts<'t> {
@@ -47,52 +55,81 @@ pub struct Parts<'t> {
     pub memory: &'t str,
 }
 
-/// An opcode is the first word to start with a capital, as flags are in lower case.
+/// An opcode is the first word with a capital, as flags are in lower case.
 pub fn parts(code: &str) -> Option<Parts<'_>> {
-    let (bytes, mut results, mut opcode) = (code.as_bytes(), &code[..0], None);
-    let mut end = code.len();
-    for (at, byte) in outermost(code) {
-        let starts_word = at == 0 || bytes[at - 1].is_ascii_whitespace();
-        match (byte, opcode) {
-            (b'=', None) => results = &code[..at],
-            (b'A'..=b'Z', None) if starts_word => opcode = Some(at),
-            // Some targets' opcodes start in lower case, but then have a capital.
-            (b'a'..=b'z', None)
-                if starts_word && word(&code[at..]).contains(char::is_uppercase) =>
-            {
-                opcode = Some(at);
-            }
-            (b':', Some(_)) if starts_word && bytes.get(at + 1) == Some(&b':') => {
-                end = at;
-                break;
-            }
-            _ => {}
+    let (bytes, mut results) = (code.as_bytes(), &code[..0]);
+    let starts_word = |at: usize| at == 0 || bytes[at - 1].is_ascii_whitespace();
+    let start = outermost(code, |it| it == b'=' || it.is_ascii_alphabetic()).find(|&at| {
+        if bytes[at] == b'=' {
+            results = &code[..at];
         }
-    }
-    let (opcode, operands) = code[opcode?..end].split_at(word(&code[opcode?..]).len());
-    Some(Parts { results, opcode, operands, memory: code[end..].trim_start_matches(':') })
+        starts_word(at) && word(&code[at..]).bytes().any(|it| it.is_ascii_uppercase())
+    })?;
+    let (opcode, rest) = code[start..].split_at(word(&code[start..]).len());
+    let end = outermost(rest, |it| it == b':')
+        .find(|&at| starts_word(start + opcode.len() + at) && rest[at..].starts_with("::"));
+    let (operands, memory) = rest.split_at(end.unwrap_or(rest.len()));
+    Some(Parts { results, opcode, operands, memory: memory.trim_start_matches(':') })
+}
+
+fn is_in_word(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
 }
 
 /// The letters, digits and `_` that `text` starts with.
 pub fn word(text: &str) -> &str {
-    &text[..text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(text.len())]
+    &text[..text.bytes().position(|it| !is_in_word(it)).unwrap_or(text.len())]
 }
 
 /// The virtual registers that `code` gives a class, each by its name without the `%`.
 pub fn stated_classes(code: &str) -> impl Iterator<Item = (&str, &str)> {
-    let signs = outermost(code).filter(|it| it.1 == b'%');
-    let registers = signs.filter_map(|(at, _)| Register::of(&code[at..]));
+    let registers = outermost(code, |it| it == b':').filter_map(|colon| {
+        let sign = code[..colon].bytes().rposition(|it| !is_in_word(it) && it != b'.')?;
+        Register::of(code.get(sign..).filter(|it| it.starts_with('%'))?)
+    });
     registers.filter(|it| !it.class.is_empty()).map(|it| (&it.name[1..], it.class))
 }
 
 /// A register operand, such as `implicit-def dead $scc` or `undef %5.sub0:vreg_64`.
 pub struct Register<'t> {
-    /// All before the `%` or `$`.
-    pub flags: &'t str,
+    pub flags: Flags<'t>,
     /// With its `%` or `$`.
     pub name: &'t str,
     pub sub_register: &'t str,
     pub class: &'t str,
+}
+
+/// The words before a register. Those that are kept as text have the space after them.
+#[derive(Default)]
+pub struct Flags<'t> {
+    pub is_implicit: bool,
+    pub defines: bool,
+    pub is_dead: bool,
+    pub undef: Option<&'t str>,
+    pub killed: Option<&'t str>,
+    /// The first of those that LLVM writes after `undef`.
+    pub after_undef: Option<&'t str>,
+}
+
+impl<'t> Flags<'t> {
+    fn of(text: &'t str) -> Self {
+        let mut flags = Self::default();
+        for flag in text.split_inclusive(|c: char| c.is_ascii_whitespace()) {
+            match flag.trim_ascii_end() {
+                "implicit" => flags.is_implicit = true,
+                "implicit-def" => (flags.is_implicit, flags.defines) = (true, true),
+                "def" => flags.defines = true,
+                "dead" => flags.is_dead = true,
+                "undef" => flags.undef = flags.undef.or(Some(flag)),
+                "killed" => flags.killed = flags.killed.or(Some(flag)),
+                "early-clobber" | "renamable" => {
+                    flags.after_undef = flags.after_undef.or(Some(flag))
+                }
+                _ => {}
+            }
+        }
+        flags
+    }
 }
 
 /// What else may follow a `%`, before a full stop.
@@ -102,8 +139,8 @@ const NOT_REGISTERS: [&str; 8] =
 impl<'t> Register<'t> {
     /// `None` for an operand of any other kind.
     pub fn of(operand: &'t str) -> Option<Self> {
-        let is_flag = |c: char| c.is_ascii_lowercase() || c == '-' || c.is_ascii_whitespace();
-        let (flags, rest) = operand.split_at(operand.find(|c| !is_flag(c))?);
+        let is_flag = |it: u8| it.is_ascii_lowercase() || it == b'-' || it.is_ascii_whitespace();
+        let (flags, rest) = operand.split_at(operand.bytes().position(|it| !is_flag(it))?);
         let after_sign = rest.strip_prefix(['%', '$'])?;
         if rest.starts_with('%') && NOT_REGISTERS.iter().any(|it| after_sign.starts_with(it)) {
             return None;
@@ -111,15 +148,7 @@ impl<'t> Register<'t> {
         let (name, rest) = rest.split_at(1 + word(after_sign).len());
         let sub_register = rest.strip_prefix('.').map_or("", word);
         let rest = &rest[sub_register.len() + usize::from(rest.starts_with('.'))..];
-        Some(Self { flags, name, sub_register, class: rest.strip_prefix(':').map_or("", word) })
-    }
-
-    pub fn has(&self, flag: &str) -> bool {
-        self.flag(flag).is_some()
-    }
-
-    /// With the space after it.
-    pub fn flag(&self, flag: &str) -> Option<&'t str> {
-        self.flags.split_inclusive(' ').find(|it| it.trim() == flag)
+        let class = rest.strip_prefix(':').map_or("", word);
+        Some(Self { flags: Flags::of(flags), name, sub_register, class })
     }
 }

@@ -9,6 +9,11 @@ use crate::limits;
 
 /// Whether `name` fits `pattern`, and if so the number that stands at its `#`.
 fn matches(pattern: &str, name: &str) -> Option<Option<u32>> {
+    // Most patterns differ from the name within its first few letters.
+    let mut pairs = pattern.bytes().zip(name.bytes());
+    if pairs.find(|(wanted, found)| wanted != found).is_some_and(|it| !b"*#".contains(&it.0)) {
+        return None;
+    }
     let mut pieces = pattern.split('*');
     let (mut rest, mut number) = starts_with(pieces.next()?, name)?;
     let mut pieces = pieces.peekable();
