@@ -254,8 +254,8 @@ impl Search<'_> {
                 break;
             }
             let Memory { trial, reference, limited, .. } = self.memory;
-            let before = trial.peak[aim.file];
-            let ceiling = with_level(aim.others, aim.file, before);
+            let lowest = reference.peak[aim.file];
+            let ceiling = with_level(aim.others, aim.file, trial.peak[aim.file]);
             trial.set(
                 &problem,
                 limited.polish.run(&problem, &trial.order, aim.file, ceiling, &mut self.random),
@@ -264,7 +264,8 @@ impl Search<'_> {
             if (sweep + 1) % SQUEEZE_EVERY == 0 {
                 self.squeeze(aim, POLISH_PATIENCES[sweep / SQUEEZE_EVERY % POLISH_PATIENCES.len()]);
             }
-            idle = if self.memory.trial.peak[aim.file] < before { 0 } else { idle + 1 };
+            // A squeeze may raise the trial's peak, and to come down again is no gain.
+            idle = if self.memory.reference.peak[aim.file] < lowest { 0 } else { idle + 1 };
         }
     }
 
