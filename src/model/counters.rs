@@ -27,6 +27,7 @@ pub struct Counters {
 impl Counters {
     /// Issues a node as soon as it can be, and returns when that is. In `starts`, a result that has
     /// to queue behind another counts as a later start.
+    #[inline(always)]
     pub fn advance(
         &mut self,
         tables: &Tables,
@@ -37,12 +38,14 @@ impl Counters {
     ) -> i32 {
         let family = |node: &Node| &tables.families[usize::from(node.family)];
         let (node, mut ready) = (&graph.nodes[at], 0);
+        let may_be_overtaken = self.all.iter().any(|it| it.is_unordered);
         for edge in graph.predecessors(at) {
             let (earlier, start) = (&graph.nodes[edge.node], starts[edge.node]);
             // Any shorter delay has passed by the end of the earlier one's issue.
-            if edge.delay > earlier.issue {
-                ready =
-                    ready.max(start + edge.delay).max(self.wait(family(earlier), start, clock.now));
+            let holds_back = edge.delay > earlier.issue;
+            ready = ready.max(if holds_back { start + edge.delay } else { 0 });
+            if may_be_overtaken && holds_back {
+                ready = ready.max(self.wait(family(earlier), start, clock.now));
             }
         }
         if self.family.replace(node.family) != Some(node.family) {

@@ -283,6 +283,7 @@ impl<O: MachineOpcode> Scheduler<O> {
             None => Boundary { assumes_inputs: true, ..Boundary::default() },
         };
         let allowance = Some(Allowance::new(tables, options, None));
+        self.driver.sets_memory_aside = true;
         self.driver.schedule(
             &Request { tables, block, input: None, boundary, options, allowance },
             &mut self.schedule,

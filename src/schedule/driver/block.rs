@@ -44,6 +44,9 @@ pub struct Driver {
     pressure: PressureModel,
     gather: Gather,
     memory: Memory,
+    /// Whether every pass gets room in advance, so that later blocks allocate nothing. That costs
+    /// a page fault a list, which a kernel, whose result is allocated anyway, never wins back.
+    pub sets_memory_aside: bool,
     /// The sizes that memory is set aside for: without values, and with them.
     reserved: [usize; 2],
 }
@@ -51,7 +54,14 @@ pub struct Driver {
 impl Driver {
     pub fn new(tables: &Tables) -> Self {
         let (pressure, gather, memory) = Default::default();
-        Self { builder: Builder::new(tables), pressure, gather, memory, reserved: [0; 2] }
+        Self {
+            builder: Builder::new(tables),
+            pressure,
+            gather,
+            memory,
+            sets_memory_aside: false,
+            reserved: [0; 2],
+        }
     }
 
     /// That of the block that was scheduled last.
@@ -72,7 +82,7 @@ impl Driver {
         let has_values = !graph.values.all.is_empty();
         let size = (2 * graph.len() + graph.values.cells() as usize + block.effect_count())
             .min(LARGEST_RESERVATION);
-        if size > self.reserved[usize::from(has_values)] {
+        if self.sets_memory_aside && size > self.reserved[usize::from(has_values)] {
             self.reserved[usize::from(has_values)] = size;
             self.memory.make_room(size);
             let Memory { reference, limited, .. } = &mut self.memory;
@@ -192,13 +202,20 @@ impl Search<'_> {
 
     /// Step 6.
     fn form_clauses(&mut self) {
+        // A limit that no clause of the latest try passed would give the same order again.
+        let mut reached = usize::MAX;
         for longest in CLAUSE_LENGTHS {
-            let Memory { trial, best, timed, .. } = self.memory;
-            let Some(order) = timed.clauses.run(&self.problem, &best.order, longest) else {
+            if longest >= reached {
                 continue;
-            };
-            trial.set(&self.problem, order);
-            self.offer();
+            }
+            let Memory { trial, best, timed, .. } = self.memory;
+            let mut has_won = false;
+            if let Some(order) = timed.clauses.run(&self.problem, &best.order, longest) {
+                trial.set(&self.problem, order);
+                self.offer();
+                has_won = self.memory.best.order == self.memory.trial.order;
+            }
+            reached = if has_won { usize::MAX } else { self.memory.timed.clauses.longest() };
         }
     }
 

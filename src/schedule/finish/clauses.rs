@@ -3,12 +3,13 @@
 use crate::graph::NodeId;
 use crate::index::ById;
 use crate::model::Problem;
-use crate::scratch::{assign, refill};
+use crate::scratch::refill;
 
 #[derive(Clone, Copy)]
 struct Clause {
     length: usize,
-    /// The position of its last member so far.
+    /// The positions of its first member, and of its last so far.
+    first: u32,
     last: u32,
     is_open: bool,
 }
@@ -20,10 +21,10 @@ pub struct Clauses {
     /// For each family, its latest clause; and for each node, its own.
     latest: Vec<u32>,
     memberships: ById<NodeId, u32>,
-    /// The position that each node goes to, and the one that it had.
-    keys: Vec<(u32, u32)>,
+    /// For the position of each member but the last, that of the next.
+    followers: Vec<u32>,
 }
-crate::scratch::reserves!(Clauses: order, clauses, latest, memberships, keys);
+crate::scratch::reserves!(Clauses: order, clauses, latest, memberships, followers);
 
 impl Clauses {
     /// A clause has at most `longest` members, and ends before anything that must follow one.
@@ -34,11 +35,12 @@ impl Clauses {
         order: &[NodeId],
         longest: usize,
     ) -> Option<&[NodeId]> {
-        let (graph, Self { order: gathered, clauses, latest, memberships, keys }) =
+        let (graph, Self { order: gathered, clauses, latest, memberships, followers }) =
             (problem.graph, self);
         clauses.clear();
         refill(latest, problem.tables.families.len(), u32::MAX);
         refill(memberships, order.len(), u32::MAX);
+        refill(followers, order.len(), u32::MAX);
         let mut moves_any = false;
         for (position, &node) in (0..).zip(order).take_while(|_| !problem.has_groups()) {
             for edge in graph.predecessors(node) {
@@ -55,22 +57,41 @@ impl Clauses {
             match clauses.get_mut(*own as usize).filter(|it| it.is_open && it.length < longest) {
                 Some(clause) => {
                     moves_any |= clause.last + 1 != position;
+                    followers[clause.last as usize] = position;
                     (clause.length, clause.last) = (clause.length + 1, position);
                 }
                 None => {
                     *own = clauses.len() as u32;
-                    clauses.push(Clause { length: 1, last: position, is_open: true });
+                    clauses.push(Clause {
+                        length: 1,
+                        first: position,
+                        last: position,
+                        is_open: true,
+                    });
                 }
             }
             memberships[node] = *own;
         }
         moves_any.then_some(())?;
-        let key = |(position, &node): (u32, &NodeId)| {
-            (clauses.get(memberships[node] as usize).map_or(position, |it| it.last), position)
-        };
-        assign(keys, (0..).zip(order).map(key));
-        keys.sort_unstable();
-        assign(gathered, keys.iter().map(|key| order[key.1 as usize]));
+        gathered.clear();
+        for (position, &node) in (0..).zip(order) {
+            match clauses.get(memberships[node] as usize) {
+                None => gathered.push(node),
+                Some(clause) if clause.last == position => {
+                    let mut at = clause.first as usize;
+                    while let Some(&member) = order.get(at) {
+                        gathered.push(member);
+                        at = followers[at] as usize;
+                    }
+                }
+                Some(_) => {}
+            }
+        }
         Some(gathered)
+    }
+
+    /// The members of the longest clause of the latest run.
+    pub fn longest(&self) -> usize {
+        self.clauses.iter().map(|it| it.length).max().unwrap_or(0)
     }
 }
