@@ -16,6 +16,7 @@ mod knowledge;
 mod lanes;
 mod library;
 mod mir;
+mod mir_parts;
 mod ordinary_input;
 mod properties;
 mod random;

@@ -170,6 +170,24 @@ fn undef_goes_to_the_first_write_and_a_false_kill_is_dropped() {
 }
 
 #[test]
+fn an_undef_write_stays_first_where_its_flag_could_not_move() {
+    let start = "undef %0.sub0 = V_MOV_B32_e32 0";
+    let cases = [
+        // A flag that stayed behind would wipe out the load.
+        ("undef %0.sub0 = V_NOT_B32_e32 %0.sub0", "%0.sub1 = GLOBAL_LOAD_DWORD %2:w "),
+        ("undef %0.lo16, undef %0.hi16 = V_MOV_B32_e32 0", "%0.sub1 = GLOBAL_LOAD_DWORD %2:w "),
+        // These would read a value that nothing has defined.
+        (start, "%1:v = GLOBAL_LOAD_DWORD_SADDR %0.sub1"),
+        (start, "%0.sub1 = GLOBAL_LOAD_DWORD_SADDR %0.sub1"),
+    ];
+    for (first, second) in cases {
+        let lines = scheduled(&format!("{first}|{second}|S_ENDPGM 0, implicit %0"));
+        assert_eq!(lines[0], first, "{second}");
+        assert!(!may_swap("gfx1030", first, second), "{first}; {second}");
+    }
+}
+
+#[test]
 fn a_class_counts_at_whichever_mention_states_it() {
     let body =
         "undef %1.sub0:w = V_MOV_B32_e32 0|%1.sub1 = GLOBAL_LOAD_DWORD %0|S_ENDPGM 0, implicit %1";
@@ -247,6 +265,7 @@ fn bad_input_names_its_place() {
             " -m gfx1030",
             "7:8: this value already has the class",
         ),
+        (function("", "$vgpr1 COPY $vgpr0"), " -m gfx1030", "k.mir:5:5: expected an instruction"),
         (function("", "5 = COPY $vgpr0"), " -m gfx1030", "k.mir:5:5: expected a register"),
     ];
     for (text, machine, cause) in cases {

@@ -3,9 +3,10 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use sched_desc::tables::{Access, Span, Trait};
 
+use super::history::{History, Write};
 use super::lexer::{Parts, Register, list, parts};
 use super::memory::Memory;
 use super::names;
@@ -57,8 +58,7 @@ pub struct Function<'t> {
     pub classes: FxHashMap<&'t str, &'t str>,
     values: FxHashMap<&'t str, Place>,
     pub memory: Memory<'t>,
-    /// The values that the block has used so far.
-    touched: FxHashSet<u32>,
+    history: History,
     /// Of the instruction being read.
     is_pinned: bool,
     flagged: Vec<Flagged>,
@@ -67,9 +67,9 @@ pub struct Function<'t> {
 
 impl<'t> Function<'t> {
     pub fn new(machine: Machine) -> Self {
-        let (known, classes, values, memory, touched, is_pinned, flagged, accesses) =
+        let (known, classes, values, memory, history, is_pinned, flagged, accesses) =
             Default::default();
-        Self { machine, known, classes, values, memory, touched, is_pinned, flagged, accesses }
+        Self { machine, known, classes, values, memory, history, is_pinned, flagged, accesses }
     }
 
     pub fn machine(&self) -> &Machine {
@@ -77,7 +77,7 @@ impl<'t> Function<'t> {
     }
 
     pub fn begin_block(&mut self) {
-        self.touched = FxHashSet::default();
+        self.history = History::default();
         self.memory.begin_block();
     }
 
@@ -153,7 +153,13 @@ impl<'t> Function<'t> {
             out.listing.flag_texts.extend(text);
             let after_undef = register.flags.after_undef.unwrap_or(register.name);
             let flag = out.range(flag.unwrap_or(&after_undef[..0]));
-            let mention = Mention { register, writes, flag: flag.start as u32..flag.end as u32 };
+            let mention = Mention {
+                register,
+                parts,
+                writes,
+                is_dummy,
+                flag: flag.start as u32..flag.end as u32,
+            };
             match mention.register.name.starts_with('%') {
                 true => self.value(out, unknowns, &mention)?,
                 false => self.physical(out, unknowns, &mention, is_copy)?,
@@ -167,15 +173,14 @@ impl<'t> Function<'t> {
             let instruction = block.lines.len() as u32;
             // An instruction reads before it writes.
             self.flagged.sort_by_key(|it| it.kind != Use::Read);
-            for it in self.flagged.drain(..) {
-                self.touched.extend(it.storage.0.is_none().then_some(it.storage.1));
-                block.flagged.push(Flagged { instruction, ..it });
-            }
+            let values = self.flagged.iter().filter(|it| it.storage.0.is_none());
+            self.history.end_instruction(values.map(|it| it.storage.1));
+            block.flagged.extend(self.flagged.drain(..).map(|it| Flagged { instruction, ..it }));
         }
         Ok(())
     }
 
-    fn note(&mut self, storage: Storage, kind: Use, mention: &Mention<'_>) {
+    fn note(&mut self, storage: Storage, kind: Use, mention: &Mention<'_, '_>) {
         self.flagged.push(Flagged { instruction: 0, storage, kind, flag: mention.flag.clone() });
     }
 
@@ -208,7 +213,7 @@ impl<'t> Function<'t> {
         &mut self,
         out: &mut Collector<'t>,
         unknowns: &mut Unknowns<'t>,
-        mention @ Mention { register, writes, .. }: &Mention<'t>,
+        mention @ Mention { register, writes, .. }: &Mention<'_, 't>,
     ) -> Result<(), Error> {
         let whole = self.declared(out, unknowns, register)?;
         let (is_part, is_undef) =
@@ -219,18 +224,30 @@ impl<'t> Function<'t> {
             .entry(register.sub_register)
             .or_insert_with_key(|it| names::sub_register(self.machine.tables(), it));
         let part = bytes.clone().filter(|it| it.end <= whole.end).map(|it| whole.bytes(it));
-        let (operand, kind) = match (writes, part) {
-            (false, _) if is_undef => return Ok(()),
-            (false, _) => (Operand::read(part.unwrap_or(whole)), Use::Read),
-            _ if !is_part => (Operand::write(whole), Use::Write),
-            // Only the flag of a block's first write can move to another, so this one stays first.
-            _ if is_undef && self.touched.contains(&whole.value) => {
-                (Operand::write(whole), Use::PartialWrite)
+        let as_whole = |operand: Operand| (operand, Write::Whole(whole.value));
+        if !writes {
+            if is_undef {
+                return Ok(());
             }
+            let part = part.filter(|it| mention.is_dummy || !self.history.is_empty(it));
+            self.note((None, whole.value), Use::Read, mention);
+            return out.operand(&self.machine, Operand::read(part.unwrap_or(whole)), register.name);
+        }
+        // Only the flag of a value's first use in a block can move to another write.
+        let stays_first = || self.history.has_touched(whole.value) || mention.is_repeated();
+        let (operand, write) = match part {
+            _ if !is_part || (is_undef && stays_first()) => as_whole(Operand::write(whole)),
             // A later write of another part would bring a `dead` one to life.
-            (_, Some(part)) if !register.flags.is_dead => (Operand::write(part), Use::PartialWrite),
-            _ => (Operand::may_write(whole), Use::PartialWrite),
+            Some(part) if !register.flags.is_dead => (
+                Operand::write(part),
+                if is_undef { Write::FirstPart(part) } else { Write::Part(part) },
+            ),
+            _ => as_whole(Operand::may_write(whole)),
         };
+        if !mention.is_dummy {
+            self.history.note(write);
+        }
+        let kind = if is_part { Use::PartialWrite } else { Use::Write };
         self.note((None, whole.value), kind, mention);
         out.operand(&self.machine, operand, register.name)
     }
@@ -239,7 +256,7 @@ impl<'t> Function<'t> {
         &mut self,
         out: &mut Collector<'t>,
         unknowns: &mut Unknowns<'t>,
-        mention @ Mention { register, writes, .. }: &Mention<'t>,
+        mention @ Mention { register, writes, .. }: &Mention<'_, 't>,
         is_copy: bool,
     ) -> Result<(), Error> {
         let (machine, mut name) = (self.machine.clone(), &register.name[1..]);
@@ -283,9 +300,20 @@ impl<'t> Function<'t> {
     }
 }
 
-struct Mention<'t> {
+struct Mention<'a, 't> {
     register: Register<'t>,
+    /// Those of its instruction.
+    parts: &'a Parts<'t>,
     writes: bool,
+    is_dummy: bool,
     /// As in [`Flagged`].
     flag: Range<u32>,
+}
+
+impl Mention<'_, '_> {
+    /// Whether another operand of its instruction names the same register.
+    fn is_repeated(&self) -> bool {
+        let all = list(self.parts.results).chain(list(self.parts.operands));
+        all.filter_map(Register::of).filter(|it| it.name == self.register.name).count() > 1
+    }
 }

@@ -65,6 +65,10 @@ pub fn parts(code: &str) -> Option<Parts<'_>> {
         }
         starts_word(at) && word(&code[at..]).bytes().any(|it| it.is_ascii_uppercase())
     })?;
+    // A register that has lost its `=` must not pass for a flag.
+    if code[results.len()..start].contains(['%', '$']) {
+        return None;
+    }
     let (opcode, rest) = code[start..].split_at(word(&code[start..]).len());
     let end = outermost(rest, |it| it == b':')
         .find(|&at| starts_word(start + opcode.len() + at) && rest[at..].starts_with("::"));
