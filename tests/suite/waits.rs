@@ -153,6 +153,14 @@ fn a_wait_that_nothing_explains_survives() {
 }
 
 #[test]
+fn a_distance_of_zero_is_no_wait() {
+    let text = "mov (8|M0) r7:d r1:d {A@0};mov (8|M0) r8:d r3:d;mov (8|M0) r9:d r8:d {I@0}";
+    assert!(fault("xe-hpg", text).is_some_and(|it| it.contains("r9:d")));
+    let output = finished("xe-hpg", &assembly(text));
+    assert_eq!(output.matches('@').count(), 1, "{output}");
+}
+
+#[test]
 fn a_jump_to_unknown_code_waits_for_every_token() {
     for jump in ["(W) jmpi r5.0<0#1,0>:d", "(W&f0.0) jmpi elsewhere", "brd (8|M0) r5.0<0#1,0>:d"] {
         let output = finished("xe-hpg", &assembly(&format!("LOAD r30 r20 READS;{jump}")));

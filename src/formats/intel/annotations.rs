@@ -31,7 +31,8 @@ pub fn read<'t>(board: &Scoreboard, statement: &Statement<'t>) -> Result<Wait, R
                 _ => Pipes::One(Pipe(own.ok_or((word, "this machine has no such pipe"))?.0)),
             };
             let count = count.parse().map_err(|_| (word, "expected a distance, as in `@2`"))?;
-            if wait.distance.replace((pipes, count)).is_some() {
+            // The assembler encodes a distance of 0 as no wait.
+            if count != 0 && wait.distance.replace((pipes, count)).is_some() {
                 return Err((word, "an instruction has one distance at most"));
             }
             continue;
