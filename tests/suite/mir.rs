@@ -266,6 +266,7 @@ fn bad_input_names_its_place() {
             "7:8: this value already has the class",
         ),
         (function("", "$vgpr1 COPY $vgpr0"), " -m gfx1030", "k.mir:5:5: expected an instruction"),
+        (function("", "S_CMP_EQ_U32 $sgpr0 $sgpr1"), " -m gfx1030", "k.mir:5:25: expected `,`"),
         (function("", "5 = COPY $vgpr0"), " -m gfx1030", "k.mir:5:5: expected a register"),
     ];
     for (text, machine, cause) in cases {

@@ -147,6 +147,11 @@ impl<'t> Function<'t> {
                 self.is_pinned |= BINDING_OPERANDS.iter().any(|it| text.starts_with(it));
                 continue;
             };
+            let rest = register.rest.trim_start();
+            if !(rest.is_empty() || rest.starts_with('(') || rest.starts_with("/*")) {
+                let cause = format!("expected `,` after a register, found {}", quoted(rest));
+                return Err(out.error(rest, cause));
+            }
             let writes = is_result || register.flags.defines;
             let flag = if writes { register.flags.undef } else { register.flags.killed };
             let text = flag.map(|it| out.range(it));

@@ -101,6 +101,8 @@ pub struct Register<'t> {
     pub name: &'t str,
     pub sub_register: &'t str,
     pub class: &'t str,
+    /// All that follows, such as a type or a tie in brackets.
+    pub rest: &'t str,
 }
 
 /// The words before a register. Those that are kept as text have the space after them.
@@ -153,6 +155,7 @@ impl<'t> Register<'t> {
         let sub_register = rest.strip_prefix('.').map_or("", word);
         let rest = &rest[sub_register.len() + usize::from(rest.starts_with('.'))..];
         let class = rest.strip_prefix(':').map_or("", word);
-        Some(Self { flags: Flags::of(flags), name, sub_register, class })
+        let rest = &rest[class.len() + usize::from(rest.starts_with(':'))..];
+        Some(Self { flags: Flags::of(flags), name, sub_register, class, rest })
     }
 }
