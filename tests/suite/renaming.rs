@@ -47,6 +47,16 @@ fn runs_alike(one: &str, other: &str) -> bool {
 }
 
 #[test]
+fn code_after_the_end_of_the_thread_is_no_error() {
+    for seed in 0..20 {
+        let reads: String = (2..24).map(|at| format!("mov (8|M0) r100:d r{at}:d\n")).collect();
+        let text = Dice(seed).kernel() + &reads;
+        let (_, [before, after]) = renamed(&INTEL, &text, &machine("gen9"), Options::new());
+        assert!(after <= before, "{text}");
+    }
+}
+
+#[test]
 fn renamed_kernels_store_the_same_in_every_lane() {
     let (machine, mut changed) = (machine("gen9"), 0);
     for seed in 0..400 {

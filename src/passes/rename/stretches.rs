@@ -37,11 +37,20 @@ fn is_wall(tables: &Tables, block: &LoweredBlock<'_>, index: usize) -> bool {
         || block.effects_of(lowered).iter().any(is_vast)
 }
 
+/// Nothing is kept for code after the thread's end, but the checker still follows what it reads.
+fn reads_after_end(tables: &Tables, block: &LoweredBlock<'_>) -> bool {
+    let after = block.instructions.iter().skip_while(|it| !it.ends_thread(tables)).skip(1);
+    after
+        .flat_map(|it| block.effects_of(it))
+        .any(|it| !it.writes() && tables.renames(it.place.file))
+}
+
 /// One is cut at the first chance after `longest` instructions.
 pub fn stretches(tables: &Tables, block: &LoweredBlock<'_>, longest: usize) -> Vec<Stretch> {
     let count = block.instructions.len();
     // Where a dummy goes back is worked out from the input's order and registers.
-    if block.instructions.iter().any(|it| it.role == Role::Dummy) {
+    if block.instructions.iter().any(|it| it.role == Role::Dummy) || reads_after_end(tables, block)
+    {
         return vec![Stretch { indices: 0..count, is_wall: true }];
     }
     let (mut stretches, mut first) = (Vec::<Stretch>::new(), 0);
