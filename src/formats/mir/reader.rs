@@ -110,7 +110,7 @@ impl<'t> Reader<'_, 't> {
             } else if key == "body" {
                 self.gather_classes(line)?;
             }
-        } else if !line.starts_with('-') {
+        } else if !line.starts_with('-') || self.section == "body" {
             let cause = format!(
                 "expected `---` or `KEY:`, as `llc -stop-before` writes, found {}",
                 quoted(line)
@@ -160,7 +160,7 @@ impl<'t> Reader<'_, 't> {
     fn gather_classes(&mut self, key: &'t str) -> Result<(), Error> {
         let Some(function) = &mut self.function else { return Ok(()) };
         let later = self.out.text()[self.out.range(key).end..].lines();
-        let body = later.take_while(|it| it.is_empty() || it.starts_with([' ', '\t', '#']));
+        let body = later.take_while(|it| it.starts_with([' ', '\t', '#']) || it.trim().is_empty());
         for (name, class) in
             body.filter(|it| !it.starts_with('#')).map(code).flat_map(stated_classes)
         {
