@@ -34,7 +34,6 @@ impl<'t> Collector<'t> {
             counts_bytes: false,
             held: None,
             header_end: 0,
-            annotated: false,
         };
         Self {
             listing,
@@ -91,6 +90,7 @@ impl<'t> Collector<'t> {
             occupancy: Default::default(),
             given,
             fixed_text,
+            is_annotated: false,
         });
         Ok(())
     }
@@ -190,6 +190,12 @@ impl<'t> Collector<'t> {
     pub fn cut(&mut self, piece: &str) {
         let range = self.range(piece);
         self.listing.cuts.push(range);
+    }
+
+    /// As [`Self::cut`], for a scoreboard annotation.
+    pub fn cut_wait(&mut self, piece: &str) {
+        self.listing.kernels.last_mut().into_iter().for_each(|it| it.is_annotated = true);
+        self.cut(piece);
     }
 
     /// Moves earlier text to the top of the current block, which must not be empty.

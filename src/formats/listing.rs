@@ -64,8 +64,6 @@ pub struct Listing<'t> {
     pub held: Option<Error>,
     /// Where the output has its warnings.
     pub(super) header_end: usize,
-    /// Whether some cut is a scoreboard annotation.
-    pub(super) annotated: bool,
 }
 
 pub struct ListedKernel<'t> {
@@ -87,6 +85,8 @@ pub struct ListedKernel<'t> {
     pub(crate) given: Option<Given>,
     /// The text of the lines that keep their waits. Sorted.
     pub(super) fixed_text: Vec<Range<usize>>,
+    /// Whether its text has a scoreboard annotation.
+    pub(super) is_annotated: bool,
 }
 
 #[derive(Default)]

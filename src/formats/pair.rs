@@ -155,7 +155,8 @@ impl Pair<'_> {
             (order[*at] != Step::Instruction(*at) && order[*at] != Step::Filler)
                 || !moves.of(*at).is_empty()
         };
-        let keeps_waits = self.after.annotated && self.after.kernels[self.kernel].given.is_none();
+        let listed = &self.after.kernels[self.kernel];
+        let keeps_waits = listed.is_annotated && listed.given.is_none();
         (0..order.len()).filter(|_| keeps_waits).find(has_moved).map_or(Ok(()), |index| {
             let cause =
                 "instructions have moved, so the scoreboard annotations that remain are stale";

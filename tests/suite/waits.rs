@@ -153,6 +153,17 @@ fn a_wait_that_nothing_explains_survives() {
 }
 
 #[test]
+fn one_kernels_waits_are_not_held_against_an_older_one_in_its_file() {
+    let newer = "//.platform DG2;mov (8|M0) r8:d r3:d;mov (8|M0) r9:d r8:d";
+    let older = "//.platform SKL;mov (8|M0) r8:d r3:d;send (8|M0) r30 r20 0xC 0x02106E00";
+    let folder = Folder::with(&[("k.asm", &assembly(&format!("{newer};{older}")))]);
+    folder.ok("schedule k.asm -o new.asm");
+    let new = folder.read("new.asm");
+    assert!(new.contains('@') && new.ends_with("r8:d r3:d\n"), "{new}");
+    folder.ok("verify k.asm new.asm");
+}
+
+#[test]
 fn a_distance_of_zero_is_no_wait() {
     let text = "mov (8|M0) r7:d r1:d {A@0};mov (8|M0) r8:d r3:d;mov (8|M0) r9:d r8:d {I@0}";
     assert!(fault("xe-hpg", text).is_some_and(|it| it.contains("r9:d")));

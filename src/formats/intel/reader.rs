@@ -276,8 +276,7 @@ impl<'t> Reader<'_, 't> {
         let wait = wait.map_err(|(at, cause)| self.out.error(at, cause))?.unwrap_or_default();
         if entry.is_some_and(|entry| entry.has(Role::Tokens)) {
             self.waits.iter_mut().for_each(|waits| waits.sync(wait, self.out.range(line)));
-            self.out.listing.annotated = true;
-            self.out.cut(line);
+            self.out.cut_wait(line);
             return Ok(());
         } else if !std::mem::replace(&mut self.in_block, true) {
             self.out.begin_block(self.label, DISPATCH_WIDTH)?;
@@ -332,8 +331,7 @@ impl<'t> Reader<'_, 't> {
         let is_call = entry.is_some_and(|entry| entry.is(Trait::Call));
         self.callee = statement.operands.last().filter(|_| is_call).map(label_name);
         for annotation in &statement.annotations {
-            self.out.listing.annotated = true;
-            self.out.cut(&self.out.text()[annotation.clone()]);
+            self.out.cut_wait(&self.out.text()[annotation.clone()]);
         }
         self.out.push(instruction, statement.code, line)?;
         if Some(opcode.index) == tables.assembly.end_of_thread && !instruction.predicated {
