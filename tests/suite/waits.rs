@@ -164,6 +164,18 @@ fn one_kernels_waits_are_not_held_against_an_older_one_in_its_file() {
 }
 
 #[test]
+fn a_special_wait_covers_the_earlier_members_of_its_chain() {
+    let cases = [
+        ("mov (8|M0) r10:f r40:f {Atomic}", "A@1"),
+        ("dpas.8x8 (8|M0) r28:f r28:f r10:hf r36:hf {Atomic}", ".dst"),
+    ];
+    for (first, wait) in cases {
+        let output = finished("xe-hpg", &assembly(&format!("{first};mov (1|M0) cr0.0:ud r2:ud")));
+        assert!(output.split_once("Atomic").unwrap().1.contains(wait), "{output}");
+    }
+}
+
+#[test]
 fn a_distance_of_zero_is_no_wait() {
     let text = "mov (8|M0) r7:d r1:d {A@0};mov (8|M0) r8:d r3:d;mov (8|M0) r9:d r8:d {I@0}";
     assert!(fault("xe-hpg", text).is_some_and(|it| it.contains("r9:d")));

@@ -301,6 +301,7 @@ impl<'a> Walk<'a> {
                 need.results |= self.encoder.tokens.busy() & 1 << token;
             }
         }
+        let mut has_used_pipe = false;
         for at in chain.clone() {
             let operation = &all[at];
             if at > chain.start {
@@ -310,6 +311,9 @@ impl<'a> Walk<'a> {
                     self.ready(block, operation),
                 );
                 self.add_register_needs(&mut need, at);
+                // The first has waited for all but the chain itself.
+                has_used_pipe |= matches!(all[at - 1].tracking, Tracking::InOrder { .. });
+                self.add_rule_needs(&mut need, operation, has_used_pipe);
                 let own = self.tokens[at].filter(|_| shares(at)).map_or(0, |token| 1 << token);
                 (need.results, need.sources) = (need.results & !own, need.sources & !own);
             }
@@ -342,13 +346,18 @@ impl<'a> Walk<'a> {
     fn add_needs(&self, need: &mut Need, block: usize, at: usize) {
         let operation = &self.operations.all[at];
         self.add_register_needs(need, at);
-        for at in bits(operation.rules.into()) {
-            let (rule, tokens) = (&self.program.board.rules[at], &self.encoder.tokens);
-            need.drains |= rule.pipes;
-            need.results |= if rule.tokens { tokens.busy() } else { tokens.awaited_by(at) };
-        }
+        self.add_rule_needs(need, operation, true);
         if let (Step::Instruction(index), true) = (operation.step, operation.is_demanding) {
             self.add_demands(need, Site::new(block, index));
+        }
+    }
+
+    #[inline]
+    fn add_rule_needs(&self, need: &mut Need, operation: &Operation, pipes_may_be_busy: bool) {
+        for at in bits(operation.rules.into()) {
+            let (rule, tokens) = (&self.program.board.rules[at], &self.encoder.tokens);
+            need.drains |= rule.pipes && pipes_may_be_busy;
+            need.results |= if rule.tokens { tokens.busy() } else { tokens.awaited_by(at) };
         }
     }
 
