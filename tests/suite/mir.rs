@@ -268,6 +268,7 @@ fn bad_input_names_its_place() {
         (function("", "$vgpr1 COPY $vgpr0"), " -m gfx1030", "k.mir:5:5: expected an instruction"),
         (function("", "S_CMP_EQ_U32 $sgpr0 $sgpr1"), " -m gfx1030", "k.mir:5:25: expected `,`"),
         (function("", "S_NOP 0\n- x"), " -m gfx1030", "k.mir:6:1: expected `---` or `KEY:`"),
+        (function("", "dead$vgpr1 = COPY $vgpr0"), " -m gfx1030", "k.mir:5:9: expected a space"),
         (function("", "5 = COPY $vgpr0"), " -m gfx1030", "k.mir:5:5: expected a register"),
     ];
     for (text, machine, cause) in cases {

@@ -151,6 +151,8 @@ impl<'t> Function<'t> {
             if !(rest.is_empty() || rest.starts_with('(') || rest.starts_with("/*")) {
                 let cause = format!("expected `,` after a register, found {}", quoted(rest));
                 return Err(out.error(rest, cause));
+            } else if register.flags.lacks_space {
+                return Err(out.error(register.name, "expected a space before this register"));
             }
             let writes = is_result || register.flags.defines;
             let flag = if writes { register.flags.undef } else { register.flags.killed };

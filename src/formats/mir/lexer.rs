@@ -108,6 +108,8 @@ pub struct Register<'t> {
 /// The words before a register. Those that are kept as text have the space after them.
 #[derive(Default)]
 pub struct Flags<'t> {
+    /// Whether the last one touches the register, so that no flag can be put between them.
+    pub lacks_space: bool,
     pub is_implicit: bool,
     pub defines: bool,
     pub is_dead: bool,
@@ -121,7 +123,9 @@ impl<'t> Flags<'t> {
     fn of(text: &'t str) -> Self {
         let mut flags = Self::default();
         for flag in text.split_inclusive(|c: char| c.is_ascii_whitespace()) {
-            match flag.trim_ascii_end() {
+            let name = flag.trim_ascii_end();
+            flags.lacks_space = name == flag;
+            match name {
                 "implicit" => flags.is_implicit = true,
                 "implicit-def" => (flags.is_implicit, flags.defines) = (true, true),
                 "def" => flags.defines = true,
