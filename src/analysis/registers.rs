@@ -36,7 +36,29 @@ impl Steps {
 }
 
 impl RegisterLiveness {
+    /// Finds the needs of all lanes, those that run and those that wait.
     pub fn new(tables: &Tables, effects: &Effects, control: &Control) -> Result<Self, Error> {
+        Self::of_running_lanes(tables, effects, control).map(Self::with_waiting_lanes)
+    }
+
+    pub fn with_waiting_lanes(mut self) -> Self {
+        let Self { live_in, live_out, waits } = &mut self;
+        let kept: Vec<LiveBytes> = waits.iter().map(|(_, point)| live_in[*point].clone()).collect();
+        for ((blocks, _), kept) in waits.iter().zip(&kept) {
+            for block in blocks.clone() {
+                live_in[block].hold(kept);
+                live_out[block].hold(kept);
+            }
+        }
+        self
+    }
+
+    /// Leaves out the needs of waiting lanes, except for the bytes that other lanes write meanwhile.
+    pub fn of_running_lanes(
+        tables: &Tables,
+        effects: &Effects,
+        control: &Control,
+    ) -> Result<Self, Error> {
         let (count, nothing) = (control.exits.len(), LiveBytes::none(tables));
         if nothing.bytes.len() * count > limits::FOLLOWED_BYTES {
             return Err(Error::general(
@@ -73,17 +95,7 @@ impl RegisterLiveness {
                 &mut steps,
             )? {}
         }
-        let kept: Vec<LiveBytes> =
-            waits.iter().map(|(_, point)| liveness.live_in[*point].clone()).collect();
-        for (block, kept) in waits
-            .iter()
-            .zip(&kept)
-            .flat_map(|((blocks, _), kept)| blocks.clone().map(move |it| (it, kept)))
-        {
-            steps.spend(2)?;
-            liveness.live_in[block].hold(kept);
-            liveness.live_out[block].hold(kept);
-        }
+        steps.spend(waits.iter().map(|it| 2 * it.0.len()).sum())?;
         Ok(Self { waits, ..liveness })
     }
 

@@ -86,7 +86,7 @@ impl Kernels for Program<'_> {
         } else if listing.counts_bytes() {
             return Ok(Err("it computes addresses in its own code".into()));
         } else if freedom == Freedom::Rename && zebin.locates_variables(index) {
-            return Ok(Err("its debug information says which of them hold its variables".into()));
+            return Ok(Err("its debug information says which registers hold its variables".into()));
         }
         let finished = match schedule_kernel(listing, 0, &options) {
             Ok(finished) if finished.is_faster => finished,

@@ -23,8 +23,8 @@ struct Member {
     file: u8,
     /// The lane that the byte belongs to. It is [`MANY_LANES`] once two paths have disagreed.
     lane: Lane,
-    /// The only lane that is expected to read the byte, or else [`MANY_LANES`]. It settles a disagreement.
-    reader: Lane,
+    /// Whether `lane` is the only lane that is expected to read the byte, and so stays whatever the paths say.
+    is_settled: bool,
     /// Bytes with the same `running` are equal while their lane runs. Without a lane they always are.
     running: u32,
     /// Bytes with the same `always` are equal whichever lanes run. They have the same `running` too.
@@ -63,13 +63,18 @@ pub struct Equalities {
 
 impl Equalities {
     /// Takes the equalities of `states` among the registers that `live` needs, and their equals in the new
-    /// version. Leaving a byte out only loses a fact, so `live` need not be trusted. If `stays`, a byte is
-    /// only ever compared with the same byte of the other version.
-    pub fn of(tables: &Tables, states: &States<'_>, live: &LiveBytes, stays: bool) -> Self {
+    /// version. `running` has the needs of the running lanes alone. Both only choose which facts to keep, so
+    /// they need not be trusted. If `stays`, a byte is only ever compared with the same byte of the other version.
+    pub fn of(
+        tables: &Tables,
+        states: &States<'_>,
+        [live, running]: [&LiveBytes; 2],
+        stays: bool,
+    ) -> Self {
         let mut members = Vec::new();
         for file in (0..tables.allocatable_files().count() as u8).filter(|&it| tables.renames(it)) {
             let size = tables.files[usize::from(file)].bytes;
-            let (needs, mut readers) = (&live.bytes[live.file(file)], FxHashMap::default());
+            let (needs, mut readers) = (&running.bytes[running.file(file)], FxHashMap::default());
             let needed = || live.registers(tables, file).flat_map(|it| it * size..(it + 1) * size);
             let [old, new] = states.each_ref().map(|it| &it.files[usize::from(file)]);
             for at in needed().map(|it| it as usize) {
@@ -79,7 +84,9 @@ impl Equalities {
             let member = |side: u8, offset: u32, byte: &Byte| {
                 let running = if stays { u32::from(file) << 28 | offset } else { 0 };
                 let reader = *readers.get(&byte.running)?;
-                Some(Member { offset, side, file, lane: NO_LANE, reader, running, always: 0 })
+                let is_settled = reader != NO_LANE && reader != MANY_LANES;
+                let lane = if is_settled { reader } else { NO_LANE };
+                Some(Member { offset, side, file, lane, is_settled, running, always: 0 })
             };
             members.extend(needed().filter_map(|at| member(0, at, &old[at as usize])));
             members.extend((0..).zip(new).filter_map(|(at, byte)| member(1, at, byte)));
@@ -101,12 +108,9 @@ impl Equalities {
             let is_conflict = member.has_lane() && byte.lane != NO_LANE && byte.lane != member.lane;
             let (lane, running) = match member.lane {
                 NO_LANE => (byte.lane, byte.running),
-                lane if !is_conflict && lane != MANY_LANES => (lane, byte.running),
-                lane if lane == MANY_LANES || lane == member.reader => (lane, byte.always()),
-                // The earlier paths count for another lane only with what holds whichever lanes run.
-                _ if byte.lane == member.reader => {
-                    (byte.lane, mix(byte.running, member.always.into()))
-                }
+                MANY_LANES => (MANY_LANES, byte.always()),
+                lane if member.is_settled || !is_conflict => (lane, byte.seen_by(lane)),
+                // The earlier paths count for other lanes only with what holds whichever lanes run.
                 _ => (MANY_LANES, mix(byte.always(), member.always.into())),
             };
             (lane, running, byte.always())

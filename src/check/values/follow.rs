@@ -23,7 +23,8 @@ pub fn follow(
     mut run: impl FnMut(usize, &mut States<'_>) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let (count, liveness) =
-        (control.exits.len(), RegisterLiveness::new(tables, original, control)?);
+        (control.exits.len(), RegisterLiveness::of_running_lanes(tables, original, control)?);
+    let (readers, live_in) = (liveness.live_in.clone(), liveness.with_waiting_lanes().live_in);
     let (passed, writers) = (Passed::new(tables, control)?, writers(tables, control, original));
     // Code that we cannot follow expects every value where it was.
     let stays = control.hides_paths();
@@ -32,7 +33,7 @@ pub fn follow(
         {
             Some(known) => known.meet(states),
             entry => entry
-                .replace(Equalities::of(tables, states, &liveness.live_in[at], stays))
+                .replace(Equalities::of(tables, states, [&live_in[at], &readers[at]], stays))
                 .is_none(),
         };
     let alike = || [(); 2].map(|()| State::new(tables, 0));

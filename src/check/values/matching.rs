@@ -147,15 +147,16 @@ fn form_between(
     }
 }
 
-/// Returns whether two operands share a register without being the same place.
+/// Returns whether two operands share a register, other than as a result that takes a source's place.
 fn overlaps_itself(tables: &Tables, effects: &[Effect]) -> bool {
     let meet = |one: &Effect, other: &Effect| {
         let (own, others) = (one.registers(tables), other.registers(tables));
         one.place.file == other.place.file && own.start < others.end && others.start < own.end
     };
-    effects
-        .iter()
-        .any(|one| effects.iter().any(|other| one.place != other.place && meet(one, other)))
+    let is_other = |one: &Effect, other: &Effect| {
+        one.place != other.place || (one.operand != other.operand && one.writes() == other.writes())
+    };
+    effects.iter().any(|one| effects.iter().any(|other| is_other(one, other) && meet(one, other)))
 }
 
 /// Adds to `moves` how each operand of instruction `index` has moved. Returns whether the new effects
