@@ -31,6 +31,8 @@ pub struct Finished {
     pub(crate) names: Vec<NewName>,
     /// The changes to each block, apart from its order and its waits.
     pub(crate) changes: Vec<Changes>,
+    /// The general registers of the kernel's new mode, if it has one.
+    pub(crate) smaller_mode: Option<u32>,
     /// How often each block is taken to run.
     pub(crate) weights: Vec<u64>,
     /// The pace of the input and of the result, if they have been timed.
@@ -60,6 +62,7 @@ impl Finished {
         let lines = listed.input_waits().map(|it| it.lines.clone());
         Self {
             is_unchanged: true,
+            smaller_mode: None,
             paces: self.paces.map(|[input, _]| [input; 2]),
             names: Vec::new(),
             lines,
@@ -111,7 +114,7 @@ pub fn finish_kernel(
     let original = &Effects::of_kernel(tables, &listed.kernel).map_err(locate)?;
     let input_lines = listed.input_waits().map_or(&[][..], |it| &it.lines);
     let replayed = replay(original, input_lines, &{ edits })?;
-    let (mut orders, Replayed { lines, changes }) = (replayed.orders(), replayed);
+    let (mut orders, Replayed { lines, changes, smaller_mode }) = (replayed.orders(), replayed);
     let lines = listed.waits.as_ref().map(|_| lines);
     for (at, order) in
         orders.iter_mut().enumerate().filter(|(at, _)| listing.ends_kernel(kernel, *at))
@@ -124,6 +127,7 @@ pub fn finish_kernel(
         control,
         original,
         changes: &changes,
+        smaller_mode,
         orders: &orders.iter().map(Vec::as_slice).collect::<Vec<_>>(),
         is_followed: &|block| !listing.ends_kernel(kernel, block),
         spelling: &|_, index| index as u64,
@@ -151,6 +155,7 @@ pub fn finish_kernel(
         lines,
         names,
         changes,
+        smaller_mode,
         weights,
         paces,
         is_faster,

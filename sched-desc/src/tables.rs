@@ -484,6 +484,9 @@ table_types! {
         /// are sorted.
         in_place: List<u16>,
         described: List<u16>,
+        takes_smaller_mode: bool,
+        /// A kernel that touches one of these registers keeps its mode.
+        ties_to_mode: List<Span>,
     }
 
     /// How the threads of one execution unit share its pipes.

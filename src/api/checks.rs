@@ -54,6 +54,7 @@ pub fn check_renamed<K: BlockViews>(
         control,
         original,
         changes: &renamed.changes,
+        smaller_mode: None,
         orders: &schedule.blocks().iter().map(|block| block.order()).collect::<Vec<_>>(),
         is_followed: &|_| true,
         spelling: &|_, index| index as u64,

@@ -242,7 +242,7 @@ impl<O: MachineOpcode> Scheduler<O> {
         job: &Job<'_>,
     ) -> Result<Renamed, Error> {
         let Outcome { schedule, edits, paces } = self.run(kernel, job)?;
-        let Replayed { lines, changes } = replay(self.engine.input(), &[], &edits)?;
+        let Replayed { lines, changes, .. } = replay(self.engine.input(), &[], &edits)?;
         let blocks = job.waits.map_or(Vec::new(), |_| WaitedStep::all_decoded(&lines));
         Ok(Renamed {
             finished: KernelWaits { schedule, blocks },

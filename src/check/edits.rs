@@ -11,6 +11,8 @@ use crate::ir::{Changes, Edit, Line, Move, Step};
 pub struct Replayed {
     pub lines: Vec<Vec<Line>>,
     pub changes: Vec<Changes>,
+    /// The general registers of the kernel's new mode, if it has one.
+    pub smaller_mode: Option<u32>,
 }
 
 impl Replayed {
@@ -36,6 +38,7 @@ pub fn replay(
     let count = input.blocks().len();
     let (mut rewritten, mut changes) = (vec![None; count], vec![Changes::default(); count]);
     let mut open: Option<(usize, &mut Vec<Line>)> = None;
+    let mut smaller_mode = None;
     for &edit in edits {
         let (step, wait) = match edit {
             Edit::Rewrite(block) => {
@@ -57,6 +60,10 @@ pub fn replay(
             Edit::Remove(instruction) => {
                 let site = site_of(instruction)?;
                 changes[site.block as usize].removed.push(site.index);
+                continue;
+            }
+            Edit::Shrink(registers) => {
+                smaller_mode = Some(registers);
                 continue;
             }
             Edit::Append(id, wait) => {
@@ -82,5 +89,5 @@ pub fn replay(
     };
     let lines =
         rewritten.into_iter().enumerate().map(|(at, it)| it.unwrap_or_else(|| as_it_came(at)));
-    Ok(Replayed { lines: lines.collect(), changes })
+    Ok(Replayed { lines: lines.collect(), changes, smaller_mode })
 }

@@ -74,7 +74,8 @@ impl Kernels for Program<'_> {
             Err(_) if freedom == Freedom::Nothing => return Ok(Ok(Outcome::default())),
             Err(cause) => return Ok(Err(cause.clone())),
         };
-        let options = self.job.options(&listing.kernels[0], self.first_blocks[at], freedom)?;
+        let mut options = self.job.options(&listing.kernels[0], self.first_blocks[at], freedom)?;
+        options.shrinks = zebin.code[index].mode.can_change();
         let unchanged = |finished: Option<Finished>| {
             let finished = finished.map(|it| it.given_up(&listing.kernels[0]));
             Ok(Ok(Outcome { finished, encoded: None }))
@@ -95,7 +96,8 @@ impl Kernels for Program<'_> {
                 return Ok(Err(format!("it cannot be scheduled {}", decoded.locate(&error))));
             }
         };
-        let encoded = zebin.encode(index, decoded, &render(listing, &[&finished]))?;
+        let encoded =
+            zebin.encode(index, decoded, &render(listing, &[&finished]), finished.smaller_mode)?;
         let encoded = encoded.map_err(|cause| match listing.lacking.first() {
             Some(it) => format!("it lacks a wait {}; with new waits, {cause}", decoded.locate(it)),
             None => cause,

@@ -109,6 +109,8 @@ pub struct Row {
     pub totals: Totals,
     #[serde(skip)]
     pub needs_larger_mode: bool,
+    #[serde(skip)]
+    has_smaller_mode: bool,
 }
 
 impl Row {
@@ -154,6 +156,7 @@ impl Row {
                 ..Totals::of(lengths.zip(result.blocks()), *time)
             },
             needs_larger_mode: result.needs_larger_mode,
+            has_smaller_mode: finished.smaller_mode.is_some(),
         }
     }
 
@@ -167,8 +170,12 @@ impl Row {
                 format!("{};", it.bound_by)
             )
         });
+        let mode = self.pace.as_ref().filter(|_| self.has_smaller_mode);
+        let mode = mode.map_or(String::new(), |it| {
+            format!("; now {} threads of {} registers", it.threads, self.registers)
+        });
         format!(
-            "{}: {:<24} {:<7} {}{instructions:>6} instructions, {cycles_before:>7} -> {cycles_after:>7} modelled cycles",
+            "{}: {:<24} {:<7} {}{instructions:>6} instructions, {cycles_before:>7} -> {cycles_after:>7} modelled cycles{mode}",
             self.file.escape_debug(),
             self.kernel.escape_debug().to_string(),
             self.machine,

@@ -25,4 +25,6 @@ pub enum Edit {
     Reform(InstructionId, u8),
     /// Removes a copy, whose two sides now share their registers.
     Remove(InstructionId),
+    /// Gives the kernel the smaller mode that has this many general registers.
+    Shrink(u32),
 }

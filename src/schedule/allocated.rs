@@ -7,12 +7,13 @@
 use std::borrow::Cow;
 
 use super::block::BlockScheduler;
-use super::choice::Choice;
+use super::choice::{Choice, joined};
 use super::kernel::schedule_kernel;
 use super::options::{Effort, Objective, Options};
 use super::pacing::Pacer;
 use super::rename::{Renaming, schedule_renamed};
 use super::result::{KernelSchedule, Scheduled};
+use super::shrink::schedule_shrunk;
 use super::waits::Finisher;
 use crate::analysis::{Control, GENERAL};
 use crate::effects::{Effects, Lowered, new_matches_in_place};
@@ -71,6 +72,9 @@ impl Allocated<'_> {
             self.offer(reordered.clone(), &[], &mut choice)?;
         }
         self.try_remedies(scheduler, &mut choice)?;
+        if *renames && self.options.shrinks {
+            self.try_smaller_modes(scheduler, &reordered.schedule, &mut choice)?;
+        }
         if let Some(start) = choice.start_if_misses_are_costly() {
             self.try_version(scheduler, &start, Ordering::ForMisses, &mut choice)?;
         }
@@ -132,6 +136,31 @@ impl Allocated<'_> {
         Ok(())
     }
 
+    /// Offers the best version in each mode that runs more threads, for as long as it fits and its pipes idle.
+    fn try_smaller_modes(
+        &self,
+        scheduler: &mut BlockScheduler,
+        like: &KernelSchedule,
+        choice: &mut Choice,
+    ) -> Result<(), Error> {
+        let (tables, start) = (self.pacer.tables, choice.best_start());
+        let (mut effects, mut threads) =
+            (self.changed(&start).into_owned(), choice.best_pace().threads());
+        effects.apply_rules(tables, true);
+        for mode in tables.modes.iter().rev().filter(|_| tables.renaming.takes_smaller_mode) {
+            let is_wanted = |&it: &u32| {
+                it <= self.usable_registers() && mode.threads > threads && choice.has_idle_pipes()
+            };
+            let Some(registers) = mode.registers[GENERAL].filter(is_wanted) else { continue };
+            let shrunk =
+                self.with_renaming(&effects, |it| schedule_shrunk(scheduler, it, like, registers))?;
+            let Some(shrunk) = shrunk else { break };
+            threads = mode.threads;
+            self.offer(shrunk, &start, choice)?;
+        }
+        Ok(())
+    }
+
     /// Adds the forms that balance the pipes, but for any that would make a pair which a rule forbids.
     fn with_forms(&self, mut changes: Vec<Changes>) -> Vec<Changes> {
         let (tables, effects) =
@@ -183,10 +212,7 @@ impl Allocated<'_> {
         if options.renames && ordering != Ordering::Kept {
             version = self.rename(scheduler, &effects, &version)?;
         }
-        let mut changes = start.to_vec();
-        changes.resize(changes.len().max(version.changes.len()), Changes::default());
-        changes.iter_mut().zip(&version.changes).for_each(|(changes, later)| changes.then(later));
-        self.offer(Scheduled { changes, ..version }, start, choice)
+        self.offer(version, start, choice)
     }
 
     fn changed(&self, changes: &[Changes]) -> Cow<'_, Effects> {
@@ -202,8 +228,10 @@ impl Allocated<'_> {
         start: &[Changes],
         choice: &mut Choice,
     ) -> Result<(), Error> {
+        let pacer =
+            Pacer { registers: version.smaller_mode.unwrap_or(self.pacer.registers), ..self.pacer };
         if let Some((pace, cycles)) =
-            self.pacer.time(&self.changed(&version.changes), &version.all_lines())?
+            pacer.time(&self.changed(&joined(start, &version.changes)), &version.all_lines())?
         {
             for (block, cycles) in version.schedule.blocks.iter_mut().zip(cycles) {
                 (block.cycles_after, block.lower_bound) = (cycles, block.lower_bound.min(cycles));
@@ -301,14 +329,18 @@ impl Allocated<'_> {
         effects: &Effects,
         reordered: &Scheduled,
     ) -> Result<Scheduled, Error> {
+        self.with_renaming(effects, |kernel| schedule_renamed(scheduler, kernel, reordered))
+    }
+
+    fn with_renaming<T>(
+        &self,
+        effects: &Effects,
+        work: impl FnOnce(&Renaming<'_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         let (Pacer { tables, weights, .. }, &Self { control, options, .. }) = (self.pacer, self);
+        let registers = self.usable_registers();
         self.with_finisher(effects, |finisher| {
-            let registers = self.usable_registers();
-            schedule_renamed(
-                scheduler,
-                &Renaming { tables, effects, control, finisher, weights, registers, options },
-                reordered,
-            )
+            work(&Renaming { tables, effects, control, finisher, weights, registers, options })
         })
     }
 }

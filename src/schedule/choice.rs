@@ -22,7 +22,7 @@ pub struct Choice {
     input: Pace,
     /// No version may take more cycles than the input, with each block counted once.
     most_cycles: u64,
-    /// At first this is the input.
+    /// At first this is the input. A version holds only the changes that follow its start.
     best: (Scheduled, Tried),
     /// Among the versions that lost to the input at something, the fastest on a full unit.
     refused: Option<Tried>,
@@ -68,6 +68,17 @@ impl Choice {
         self.best.1.pace
     }
 
+    pub fn best_start(&self) -> Vec<Changes> {
+        self.best.1.start.clone()
+    }
+
+    /// Says whether the best version's busiest pipe waits enough that more threads could pay.
+    pub fn has_idle_pipes(&self) -> bool {
+        let pace = self.best_pace();
+        pace.full_unit_missing() as f64
+            > pace.work[pace.busiest_pipe()] as f64 * (1.0 + 2.0 * CHANCE)
+    }
+
     pub fn has_won(&self) -> bool {
         self.best_pace() != self.input || self.best.0.total_cycles() < self.most_cycles
     }
@@ -89,8 +100,21 @@ impl Choice {
     }
 
     pub fn into_best(self) -> Scheduled {
-        Scheduled { paces: Some([self.input, self.best.1.pace]), ..self.best.0 }
+        let (version, Tried { start, pace }) = self.best;
+        Scheduled {
+            changes: joined(&start, &version.changes),
+            paces: Some([self.input, pace]),
+            ..version
+        }
     }
+}
+
+/// Returns the changes that `start` and then `later` make to each block.
+pub fn joined(start: &[Changes], later: &[Changes]) -> Vec<Changes> {
+    let mut changes = start.to_vec();
+    changes.resize(changes.len().max(later.len()), Changes::default());
+    changes.iter_mut().zip(later).for_each(|(changes, later)| changes.then(later));
+    changes
 }
 
 fn ratios(new: &Pace, old: &Pace) -> [f64; 3] {

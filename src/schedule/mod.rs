@@ -30,6 +30,7 @@ mod region;
 mod rename;
 mod result;
 mod run;
+mod shrink;
 mod steps;
 mod waits;
 

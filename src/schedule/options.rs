@@ -91,6 +91,8 @@ pub struct Options {
     pub(crate) renames: bool,
     /// Whether renaming may also move the values that cross blocks, and remove copies.
     pub(crate) reallocates: bool,
+    /// Whether renaming may also give the kernel a mode with fewer registers, which the caller then records.
+    pub(crate) shrinks: bool,
     /// Whether copies may take other forms.
     pub(crate) reforms: bool,
     pub(crate) objective: Option<Objective>,

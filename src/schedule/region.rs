@@ -17,7 +17,7 @@ use crate::analysis::{Boundary, GENERAL, Levels, LiveBytes, highest};
 use crate::effects::{Effects, LoweredBlock, new_matches};
 use crate::error::Error;
 use crate::ir::{Changes, Move, Moves, Step};
-use crate::passes::rename::{Lifted, Movable, Packer, Webs, regions};
+use crate::passes::rename::{Lifted, Movable, Packer, Region, Webs, regions};
 
 /// A lifted order is not packed unless it saves one part in this many of the cycles.
 const WORTHWHILE: u64 = 200;
@@ -95,6 +95,35 @@ impl<'a> Proposer<'a> {
         needs: &mut LiveBytes,
     ) -> Result<Option<Proposal>, Error> {
         self.in_regions(block, LONGEST_REGION, needs)
+    }
+
+    /// Returns an order of a block that leaves `spared` of the general registers unused, once its
+    /// temporaries have new registers. Returns `None` if no such order is found.
+    pub fn sparing_order(
+        &mut self,
+        block: &LoweredBlock<'_>,
+        needs: &mut LiveBytes,
+        spared: u32,
+    ) -> Result<Option<Vec<u32>>, Error> {
+        let mut order = Vec::from_iter(0..block.instructions.len() as u32);
+        for Region { indices: range, .. } in
+            regions(self.tables, block, LONGEST_REGION).into_iter().rev()
+        {
+            let region = &block.part(range.clone());
+            self.webs.find(self.tables, region, self.movable, needs);
+            self.lifted.lift(self.tables, region, &self.webs);
+            let mut limits = self.free_bytes();
+            limits[GENERAL] -= (spared * self.tables.files[GENERAL].bytes) as i32;
+            let lifted =
+                (limits[GENERAL] >= 0).then(|| self.schedule_lifted(Some(limits))).transpose()?;
+            let Some(lifted) = lifted.filter(|it| it.peak_after.levels[GENERAL] <= limits[GENERAL])
+            else {
+                return Ok(None);
+            };
+            let found = indices(region, &lifted).into_iter().map(|it| range.start as u32 + it);
+            order.splice(range.clone(), found);
+        }
+        Ok(Some(order))
     }
 
     fn in_regions(

@@ -100,7 +100,7 @@ fn propose(
 }
 
 /// Carries out step 3. Also returns the blocks that hold an instruction of a forbidden pair.
-fn finish(
+pub fn finish(
     scheduler: &mut BlockScheduler,
     kernel: &Renaming<'_>,
     proposals: &[Option<Proposal>],

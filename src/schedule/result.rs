@@ -150,6 +150,8 @@ pub struct Scheduled {
     pub lines: Vec<Vec<Line>>,
     /// The other changes to each block. There are no entries unless the kernel was renamed.
     pub changes: Vec<Changes>,
+    /// The general registers of the kernel's new mode, if it has one.
+    pub smaller_mode: Option<u32>,
     /// The pace of the input and of this result, if they were compared.
     pub paces: Option<[Pace; 2]>,
     /// Whether the input stays as it is, because it came with its waits and nothing faster was found.
@@ -159,7 +161,14 @@ pub struct Scheduled {
 impl Scheduled {
     /// Makes the result for a kernel that has neither waits nor new registers.
     pub fn plain(schedule: KernelSchedule) -> Self {
-        Self { schedule, lines: Vec::new(), changes: Vec::new(), paces: None, is_unchanged: false }
+        Self {
+            schedule,
+            lines: Vec::new(),
+            changes: Vec::new(),
+            smaller_mode: None,
+            paces: None,
+            is_unchanged: false,
+        }
     }
 
     /// Returns the cycles of all blocks, each counted once.
@@ -206,6 +215,7 @@ impl Scheduled {
                 });
             }
         }
+        edits.extend(self.smaller_mode.map(Edit::Shrink));
         edits
     }
 }

@@ -60,6 +60,7 @@ impl Pair<'_> {
             control,
             original,
             changes: &changes,
+            smaller_mode: self.new_mode(control),
             orders: &orders.iter().map(Vec::as_slice).collect::<Vec<_>>(),
             is_followed: &|block| !self.before.ends_kernel(self.kernel, block),
             spelling: &|block, index| spellings[block].get(index).copied().unwrap_or(index as u64),
@@ -69,6 +70,12 @@ impl Pair<'_> {
             _ => error,
         })?;
         Ok((orders, moved))
+    }
+
+    /// Returns the registers that the new version states, unless the original has as many.
+    fn new_mode(&self, control: &Control) -> Option<u32> {
+        let stated = [self.before, self.after].map(|it| it.kernels[self.kernel].registers);
+        stated[1].filter(|&it| stated[0].is_some() && it != control.registers)
     }
 
     /// Recovers what has happened to each block. Lines are first matched by their text. If that does not
@@ -93,8 +100,10 @@ impl Pair<'_> {
         if original.has_values() || verdicts.iter().all(|it| matches!(it, Some(Ok(())))) {
             return by_text.into_iter().map(reordered).collect();
         }
-        let (rules, mut found) =
-            (Rules::new(tables, control.registers), vec![Change::default(); by_text.len()]);
+        let (rules, mut found) = (
+            Rules::new(tables, control.registers, self.new_mode(control)),
+            vec![Change::default(); by_text.len()],
+        );
         let spellings: Vec<_> =
             (0..found.len()).map(|at| [0, 1].map(|side| self.spellings(side, at))).collect();
         let followed = follow(tables, control, original, |at, states| {

@@ -30,6 +30,12 @@ impl Flattener<'_> {
             mask_files: self.files(&stated.mask_files),
             in_place: self.opcodes_of(&stated.in_place),
             described: self.opcodes_of(&stated.described),
+            takes_smaller_mode: stated.takes_smaller_mode,
+            ties_to_mode: stated
+                .ties_to_mode
+                .iter()
+                .filter_map(|it| self.register_span(it))
+                .collect(),
         };
     }
 

@@ -20,6 +20,8 @@ pub struct Versions<'a> {
     pub original: &'a Effects,
     /// The new registers, the new forms and the removed copies of each block.
     pub changes: &'a [Changes],
+    /// The general registers of the kernel's new mode, if it has one.
+    pub smaller_mode: Option<u32>,
     pub orders: &'a [&'a [Step]],
     /// Says whether any code runs after the block at an index.
     pub is_followed: &'a dyn Fn(usize) -> bool,
@@ -31,13 +33,14 @@ pub struct Versions<'a> {
 /// in their own order, with the changes made, or `None` if only their order has changed.
 pub fn check_values(versions: &Versions<'_>) -> Result<Option<Effects>, Error> {
     let Versions { tables, control, original, changes, orders, .. } = *versions;
-    let rules = Rules::new(tables, control.registers);
+    let rules = Rules::new(tables, control.registers, versions.smaller_mode);
     for (at, (block, own)) in original.blocks().zip(changes).enumerate() {
         rules.check_forms_and_removals(&block, own).map_err(|it| it.in_block(at))?;
     }
     let changed =
         changes.iter().any(|it| !it.is_empty()).then(|| original.changed(tables, changes));
     let new = changed.as_ref().unwrap_or(original);
+    rules.check_mode(control, new)?;
     for (at, (old, new)) in original.blocks().zip(new.blocks()).enumerate() {
         check_block(versions, &rules, at, &old, &new).map_err(|it| it.in_block(at))?;
     }

@@ -2,7 +2,8 @@
 
 use sched_desc::tables::{Barrier, Span, Tables, Trait};
 
-use crate::effects::{Effect, LoweredBlock};
+use crate::analysis::Control;
+use crate::effects::{Effect, Effects, LoweredBlock};
 use crate::error::Error;
 use crate::ir::Changes;
 use crate::place::Place;
@@ -12,12 +13,14 @@ pub struct Rules<'a> {
     pub tables: &'a Tables,
     /// The number of general registers that the kernel runs with.
     registers: u32,
+    /// The number of general registers of its new mode, if it has one.
+    smaller_mode: Option<u32>,
     /// The registers that no value may enter or leave.
     closed: Vec<Span>,
 }
 
 impl<'a> Rules<'a> {
-    pub fn new(tables: &'a Tables, registers: u32) -> Self {
+    pub fn new(tables: &'a Tables, registers: u32, smaller_mode: Option<u32>) -> Self {
         let mut closed = tables.renaming.avoided.to_vec();
         for (file, it) in (0..).zip(tables.allocatable_files()) {
             let null = it.null.map(|null| Span {
@@ -27,7 +30,46 @@ impl<'a> Rules<'a> {
             });
             closed.extend(it.reserved.iter().copied().chain(null));
         }
-        Self { tables, registers, closed }
+        Self { tables, registers, smaller_mode, closed }
+    }
+
+    /// Checks that the new version of a kernel may run in its smaller mode, if it has one.
+    pub fn check_mode(&self, control: &Control, new: &Effects) -> Result<(), Error> {
+        let (tables, Some(count)) = (self.tables, self.smaller_mode) else { return Ok(()) };
+        let is_mode = tables.modes.iter().any(|it| it.registers[0] == Some(count));
+        if !(tables.renaming.takes_smaller_mode && is_mode && count < self.registers)
+            || control.hides_paths()
+        {
+            let cause =
+                format!("its mode may not change from {} registers to {count}", self.registers);
+            return Err(Error::general(cause));
+        }
+        let is_lacking = |Effect { place, .. }: &&Effect| {
+            (place.file == 0 && place.end > count * tables.files[0].bytes)
+                || tables.renaming.ties_to_mode.iter().any(|span| place.overlaps(span))
+        };
+        for (at, block) in new.blocks().enumerate() {
+            for (index, _) in block.code() {
+                if let Some(effect) = block.effects_at(index).iter().find(is_lacking) {
+                    let cause = format!(
+                        "the mode of {count} registers lacks {}",
+                        effect.place.spell(tables)
+                    );
+                    return Err(Error::at_instruction(index, cause).in_block(at));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Says whether an operand lay beyond the new mode, and keeps its distance from the end of the registers.
+    fn follows_mode(&self, was: &Effect, is: &Effect) -> bool {
+        let bytes = self.tables.files[0].bytes;
+        self.smaller_mode.is_some_and(|count| {
+            was.place.file == 0
+                && was.place.end > count * bytes
+                && was.place.start + count * bytes == is.place.start + self.registers * bytes
+        })
     }
 
     /// Checks that each new form is one that its instruction may take, and that only copies are removed.
@@ -105,7 +147,10 @@ impl<'a> Rules<'a> {
         let faults = [
             (!tables.renames(was.place.file), "registers of this file are not renamed"),
             (was.is_fixed, "the operand is fixed"),
-            (is_bound, "a barrier, a delayed branch or a joined instruction keeps its registers"),
+            (
+                is_bound && !self.follows_mode(was, is),
+                "a barrier, a delayed branch or a joined instruction keeps its registers",
+            ),
             (
                 is.place.start >= is.place.end || is.place.end > count * file.bytes,
                 "that is past the kernel's registers",

@@ -1,4 +1,4 @@
-//! Allocates a whole kernel's registers again, with its instructions in their own order.
+//! Allocates a whole kernel's registers again, for a given order of its instructions.
 //!
 //! The new registers avoid bank conflicts, leave room between two uses of a register, and make copies needless.
 
@@ -31,9 +31,9 @@ pub struct Reallocation<'a> {
 }
 
 impl Reallocation<'_> {
-    /// Returns the changes to each block, or `None` if the kernel must keep its registers or they do not pack.
-    pub fn run(&self) -> Option<Vec<Changes>> {
-        let Self { tables, effects, control, movable, .. } = *self;
+    /// Returns the kernel's liveness, or `None` if the kernel must keep the registers that cross its blocks.
+    pub fn liveness(&self) -> Option<RegisterLiveness> {
+        let Self { tables, effects, control, .. } = *self;
         let has_wall = |(block, is_reached): (LoweredBlock<'_>, bool)| {
             is_reached && regions(tables, &block, usize::MAX).iter().any(|it| it.is_wall)
         };
@@ -44,8 +44,30 @@ impl Reallocation<'_> {
         {
             return None;
         }
-        let liveness = RegisterLiveness::new(tables, effects, control).ok()?;
-        let mut linked = Linked::new(tables, effects, control, &liveness, movable);
+        RegisterLiveness::new(tables, effects, control).ok()
+    }
+
+    /// Packs the kernel into the first `registers` general registers, for new `orders` of its blocks.
+    /// Returns the changes to each block, or `None` if the values do not fit.
+    pub fn run_within(
+        &self,
+        liveness: &RegisterLiveness,
+        orders: &[Vec<u32>],
+        registers: u32,
+    ) -> Option<Vec<Changes>> {
+        let Self { tables, effects, control, movable, .. } = *self;
+        let (mut linked, movable) = (
+            Linked::new(tables, effects, control, liveness, movable, orders),
+            &Movable::new(tables, effects, registers),
+        );
+        let has_room = linked.lower_fixed(registers, control.registers - registers, movable);
+        has_room.then(|| Reallocation { movable, ..*self }.pack(linked, &[]))?
+    }
+
+    /// Returns the changes to each block, or `None` if the kernel must keep its registers or they do not pack.
+    pub fn run(&self) -> Option<Vec<Changes>> {
+        let Self { tables, effects, control, movable, .. } = *self;
+        let mut linked = Linked::new(tables, effects, control, &self.liveness()?, movable, &[]);
         for _ in 0..ROUNDS {
             let changes = self
                 .pack(linked.clone(), &self.copies())

@@ -22,11 +22,19 @@ struct Part {
     life: Option<Life>,
 }
 
+impl Part {
+    fn meets(&self, other: &Self) -> bool {
+        self.life.zip(other.life).is_some_and(|(own, other)| own.meets(&other))
+    }
+}
+
 /// The parts that must move together.
 #[derive(Clone, Default)]
 struct Group {
     file: u8,
     is_fixed: bool,
+    /// Whether it holds a value that enters or leaves the kernel.
+    is_open: bool,
     alignment: u32,
     parts: Vec<PieceId>,
 }
@@ -41,13 +49,14 @@ pub struct Linked {
 }
 
 impl Linked {
-    /// The kernel must have no wall.
+    /// The kernel must have no wall. `orders` has a new order for each block, or is empty.
     pub fn new(
         tables: &Tables,
         effects: &Effects,
         control: &Control,
         liveness: &RegisterLiveness,
         movable: &Movable,
+        orders: &[Vec<u32>],
     ) -> Self {
         let (mut linked, mut webs, mut lives) = (Self::default(), Webs::default(), ById::default());
         // The parts that are live into each block, and out of it, by file and register.
@@ -57,7 +66,13 @@ impl Linked {
             // Code that never runs keeps its registers, and takes up none.
             let block = if is_reached[at] { block } else { block.part(0..0) };
             webs.find_open(tables, &block, movable, &mut liveness.live_out[at].clone());
-            find_lives(&webs, &Vec::from_iter(0..block.instructions.len() as u32), &mut lives);
+            let mut positions = Vec::from_iter(0..block.instructions.len() as u32);
+            for (position, &index) in
+                (0..).zip(orders.get(at).filter(|_| is_reached[at]).into_iter().flatten())
+            {
+                positions[index as usize] = position;
+            }
+            find_lives(&webs, &positions, &mut lives);
             let first =
                 linked.add_block(&webs, &lives, block.id_of(0).0, block.instructions.is_empty());
             let is_open = [
@@ -70,6 +85,7 @@ impl Linked {
                     (PieceId(first + id.0), (webs.webs[piece.web].file, piece.register));
                 for end in (0..2).filter(|&end| [piece.is_live_in, piece.is_live_out][end]) {
                     linked.group_of(part).is_fixed |= is_open[end];
+                    linked.group_of(part).is_open |= is_open[end];
                     linked.join(part, *ends[end].entry(key).or_insert(part));
                 }
             }
@@ -103,6 +119,7 @@ impl Linked {
             Group {
                 file: *file,
                 is_fixed: *is_fixed,
+                is_open: false,
                 alignment: *alignment,
                 parts: pieces.clone().map(|it| part(PieceId(it))).collect(),
             }
@@ -142,7 +159,8 @@ impl Linked {
     }
 
     fn absorb(&mut self, target: WebId, mover: WebId, shift: i32) {
-        let Group { is_fixed, alignment, parts, .. } = std::mem::take(&mut self.groups[mover]);
+        let Group { is_fixed, is_open, alignment, parts, .. } =
+            std::mem::take(&mut self.groups[mover]);
         for &part in &parts {
             let part = &mut self.parts[part];
             (part.group, part.register) = (target, part.register.wrapping_add_signed(shift));
@@ -150,6 +168,7 @@ impl Linked {
         let target = &mut self.groups[target];
         (target.is_fixed, target.alignment) =
             (target.is_fixed | is_fixed, target.alignment.max(alignment));
+        target.is_open |= is_open;
         target.parts.extend(parts);
     }
 
@@ -164,6 +183,32 @@ impl Linked {
         for Touch { piece, .. } in self.touches_of(instruction).to_vec() {
             self.group_of(piece).is_fixed = true;
         }
+    }
+
+    /// Lowers the fixed webs that reach past the first `kept` general registers, by `distance` registers.
+    /// They keep their banks, and their distances from each other. Returns whether there was room for them.
+    pub fn lower_fixed(&mut self, kept: u32, distance: u32, movable: &Movable) -> bool {
+        let is_fixed = |&it: &WebId| {
+            let Group { is_fixed, file, parts, .. } = &self.groups[it];
+            *is_fixed && *file == 0 && parts.iter().any(|&it| self.parts[it].life.is_some())
+        };
+        let (lowered, others): (Vec<WebId>, Vec<WebId>) =
+            self.groups.ids().filter(is_fixed).partition(|&it| self.extent(it).end > kept);
+        let parts = |groups: &[WebId]| {
+            Vec::from_iter(groups.iter().flat_map(|&it| self.groups[it].parts.clone()))
+        };
+        let (moved, staying) = (parts(&lowered), parts(&others));
+        let has_room = |&id: &PieceId| {
+            let (own, register) = (&self.parts[id], self.parts[id].register.wrapping_sub(distance));
+            let mut others =
+                staying.iter().map(|&it| &self.parts[it]).filter(|it| it.register == register);
+            movable.0[0].contains(register) && !others.any(|it| it.meets(own))
+        };
+        if lowered.iter().any(|&it| self.groups[it].is_open) || !moved.iter().all(has_room) {
+            return false;
+        }
+        moved.iter().for_each(|&it| self.parts[it].register -= distance);
+        true
     }
 
     /// Gives the source and the result of a copy the same registers, unless they interfere. Returns
@@ -229,12 +274,8 @@ impl Linked {
             near_groups.iter().flat_map(|&it| &self.groups[it].parts).map(|&it| &self.parts[it]);
         let near: Vec<&Part> = near.filter(|it| new_extent.contains(&it.register)).collect();
         let moved = |part: &Part| part.register.wrapping_add_signed(shift);
-        let interferes = |own: &Part| {
-            near.iter().any(|it| {
-                it.register == moved(own)
-                    && own.life.zip(it.life).is_some_and(|(one, other)| one.meets(&other))
-            })
-        };
+        let interferes =
+            |own: &Part| near.iter().any(|it| it.register == moved(own) && own.meets(it));
         let is_askew = |pair: &InPlace| {
             let [one, other] = pair.pieces.map(|it| &self.parts[it]);
             [(one, other), (other, one)].iter().any(|(own, other)| {
@@ -262,7 +303,7 @@ impl Linked {
         let mut groups: Vec<&Group> =
             self.groups.iter().filter(|it| !it.parts.is_empty()).collect();
         groups.sort_by_cached_key(|it| it.parts.iter().min());
-        for &Group { file, is_fixed, alignment, ref parts } in groups {
+        for &Group { file, is_fixed, alignment, ref parts, .. } in groups {
             let (mut parts, first) = (parts.clone(), webs.pieces.len() as u32);
             parts.sort_unstable_by_key(|&it| (self.parts[it].register, it));
             for alike in parts

@@ -7,8 +7,8 @@
 //! [`Webs`] finds the accesses that must share registers, [`Lifted`] turns them into values for the
 //! scheduler, and [`Packer`] finds registers for those values in the new order.
 //!
-//! [`Reallocation`] instead links the webs of all blocks, and packs them for the kernel's own order. That
-//! also moves the values that cross blocks, and removes copies.
+//! [`Reallocation`] instead links the webs of all blocks, and packs them for a given order. That also
+//! moves the values that cross blocks, removes copies, and can fit a kernel into a smaller mode.
 //!
 //! This folder may import the layers up to `hooks`. The code that drives it is in `schedule`.
 
@@ -26,5 +26,5 @@ pub use kernel::Reallocation;
 pub use lift::Lifted;
 pub use movable::Movable;
 pub use pack::Packer;
-pub use regions::regions;
+pub use regions::{Region, regions};
 pub use webs::Webs;

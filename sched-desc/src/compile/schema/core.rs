@@ -297,6 +297,11 @@ sections! {
         described: Option<Pattern>,
         /// The files whose writes may change which lanes run.
         mask_files: Vec<Name>,
+        /// Whether a kernel of a program binary may be given a mode with fewer registers. Its values must
+        /// then be free to take any register that is not avoided, and every mode must have the same waits.
+        takes_smaller_mode: bool,
+        /// The registers of other files that a smaller mode lacks. A kernel that uses one keeps its mode.
+        ties_to_mode: Vec<Name>,
     }
 
     #[derive(Default)]

@@ -1,21 +1,22 @@
 //! Verifies one program binary against another.
 
-use object::LittleEndian as Little;
 use object::elf::{Rel64, Sym64};
 use object::read::elf::SectionHeader;
 
 use super::container::Container;
 use super::debug::Placement;
 use super::elf::{Section, Zebin};
+use super::info::with_modes;
 use super::text::{Decoded, title};
 use crate::error::{Error, quoted};
 use crate::targets::intel::INTEL;
 use crate::text::Listing;
+use object::LittleEndian as Little;
 
 const SMALLEST_INSTRUCTION: usize = 8;
 
 impl Container<'_> {
-    /// Confirms that `after` differs only in the order, the registers and the waits of its code.
+    /// Confirms that `after` differs only in the order, the registers, the waits and the modes of its code.
     pub fn verify(&self, after: &Self) -> Result<(), Error> {
         self.verify_all_but_code(after)?;
         for (old, new) in self.members.iter().zip(&after.members) {
@@ -86,7 +87,7 @@ impl Zebin<'_> {
         Ok(())
     }
 
-    /// Returns each section in a form to compare, with the code and the offsets into it blanked out.
+    /// Returns each section in a form to compare, with the code, its modes and the offsets into it blanked out.
     fn without_code(&self) -> Vec<impl PartialEq> {
         let (mut bytes, nowhere) = (self.bytes.to_vec(), Placement::default());
         let tables: Vec<_> =
@@ -107,7 +108,14 @@ impl Zebin<'_> {
         }
         let section = |(at, Section { name, header, .. }): (usize, &Section<'_>)| {
             let is_code = self.code.binary_search_by_key(&at, |it| it.section).is_ok();
-            let table = tables.iter().find(|it| it.section == at).map(|it| &it.data[..]);
+            let info = (Some(at) == self.info_section()).then(|| {
+                with_modes(self.sections[at].data, self.code.iter().map(|it| (&it.mode, [0; 2])))
+            });
+            let table = tables
+                .iter()
+                .find(|it| it.section == at)
+                .map(|it| &it.data[..])
+                .or(info.as_deref());
             let data = table.or(header.data(Little, &bytes[..]).ok()).filter(|_| !is_code);
             let links = (header.sh_type(Little), header.sh_link(Little), header.sh_info(Little));
             let size = (!is_code && table.is_none()).then(|| header.sh_size(Little));
@@ -130,6 +138,7 @@ impl Zebin<'_> {
             Some((unit.tags(&offsets), unit.frame_changes().collect::<Vec<_>>()))
         };
         if old.bytes == new.bytes
+            && old.mode.values == new.mode.values
             && places(self) == places(after)
             && sources(self) == sources(after)
         {
@@ -171,10 +180,17 @@ impl Zebin<'_> {
                 .collect::<Vec<_>>()
         };
         let prologue = ..old.prologue() as usize;
-        let cause = if old.entries != new.entries
-            || old.bytes.get(prologue) != new.bytes.get(prologue)
-        {
+        let new_mode = new.mode.registers().filter(|&it| Some(it) != old.mode.registers());
+        let threads = old.mode.values[1].map(|old| new_mode.map_or(old, |it| self.mode_of(it)[1]));
+        // The prologue works in the last register of the mode.
+        let keeps_prologue = match new_mode {
+            Some(_) => was.shape_before(old.prologue()).eq(is.shape_before(old.prologue())),
+            None => old.bytes.get(prologue) == new.bytes.get(prologue),
+        };
+        let cause = if old.entries != new.entries || !keeps_prologue {
             "differs before an entry offset"
+        } else if new.mode.values[1] != threads {
+            "states another number of threads than its mode has"
         } else if !was.edges().eq(is.edges()) || fixed_edges(self, was) != fixed_edges(after, &is) {
             "has a symbol that no longer covers the same code"
         } else if new.bytes.len() - is.length + super::patch::SIZE_STEP

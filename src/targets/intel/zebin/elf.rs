@@ -10,6 +10,7 @@ use super::device::{Device, Foreign, Notes};
 use super::info;
 use crate::error::{Error, quoted};
 use crate::machine::Machine;
+use crate::model::threads_with;
 use object::LittleEndian as Little;
 
 pub const PATCH_TOKENS: &str = "this is the older patch-token container; compile the program again with `ocloc --format zebin`, and give its .bin file";
@@ -17,6 +18,8 @@ pub const PATCH_TOKENS: &str = "this is the older patch-token container; compile
 const OPENCL_EXECUTABLE: [u8; 2] = 0xff04u16.to_le_bytes();
 /// The symbol at which a debugger takes a kernel to start, after its prologue.
 const ENTRY_SYMBOL: &[u8] = b"_entry";
+
+const INFO: &[u8] = b".ze_info";
 
 pub type Header = FileHeader64<Little>;
 
@@ -65,7 +68,7 @@ pub struct Code<'b> {
     pub section: usize,
     /// The code, with the padding after it.
     pub bytes: &'b [u8],
-    pub registers: Option<u32>,
+    pub mode: info::Mode,
     /// The offsets at which the code is entered, which must not change.
     pub entries: Vec<u64>,
     pub symbols: Vec<Symbol<'b>>,
@@ -115,7 +118,7 @@ impl<'b> Zebin<'b> {
         let sections =
             table.iter().map(section).collect::<object::Result<Vec<_>>>().map_err(damaged)?;
         let has = |start: &[u8]| sections.iter().any(|it| it.name.starts_with(start));
-        let info = sections.iter().find(|it| it.name == b".ze_info").map(|it| it.data);
+        let info = sections.iter().find(|it| it.name == INFO).map(|it| it.data);
         // A program without kernels has no `.ze_info` section.
         let is_empty = has(b".note.intelgt") && !has(b".text");
         let Some(info) = info.or(is_empty.then_some(&[])) else {
@@ -144,13 +147,13 @@ impl<'b> Zebin<'b> {
             let Some(rest) = it.name.strip_prefix(b".text") else { continue };
             let name =
                 String::from_utf8_lossy(rest.strip_prefix(b".").unwrap_or(it.name)).into_owned();
-            let info::Info { registers, entries } = infos.remove(&name).unwrap_or_default();
+            let info::Info { mode, entries } = infos.remove(&name).unwrap_or_default();
             let (symbols, relocations) = Default::default();
             code.push(Code {
                 name,
                 section,
                 bytes: it.data,
-                registers,
+                mode,
                 entries,
                 symbols,
                 relocations,
@@ -173,6 +176,15 @@ impl<'b> Zebin<'b> {
             }
         }
         Ok(Ok(zebin))
+    }
+
+    pub(super) fn info_section(&self) -> Option<usize> {
+        self.sections.iter().position(|it| it.name == INFO)
+    }
+
+    /// Returns the registers and the threads of the mode with this many `registers`.
+    pub(super) fn mode_of(&self, registers: u32) -> [u32; 2] {
+        [registers, threads_with(self.machine.tables(), registers)]
     }
 
     /// Says whether the debug tables state in which registers this section of code has its variables.

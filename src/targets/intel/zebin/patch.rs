@@ -1,11 +1,12 @@
 //! Writes a zebin with new code.
 
-use object::LittleEndian as Little;
 use object::elf::{Rel64, Rela64, SectionHeader64, Sym64};
 
 use super::debug::NewSection;
 use super::elf::{Header, Zebin};
+use super::info::with_modes;
 use super::text::Encoded;
+use object::LittleEndian as Little;
 
 /// A section changes its size by a multiple of this many bytes, so that all that follows keeps its
 /// alignment. Code keeps at least the padding that it had, as the hardware fetches past the last
@@ -61,6 +62,17 @@ impl Zebin<'_> {
             let least = new.code.len() + code.bytes.len() - new.old_length;
             let data = padded(new.code.clone(), least, code.bytes.len());
             replace(&mut bytes, code.section, data.len(), data);
+        }
+        let shrunk = self
+            .code
+            .iter()
+            .zip(new)
+            .filter_map(|(code, new)| Some((&code.mode, self.mode_of((*new)?.smaller_mode?))));
+        if let Some(section) = self.info_section().filter(|_| shrunk.clone().next().is_some()) {
+            let (old, data) =
+                (self.sections[section].data, with_modes(self.sections[section].data, shrunk));
+            let size = data.len();
+            replace(&mut bytes, section, size, padded(data, size, old.len()));
         }
         let placement_of = |index: usize| Some(&(*new.get(index)?)?.placement);
         for table in self.debug.iter().flat_map(|it| it.rewrite(placement_of)) {

@@ -42,6 +42,8 @@ pub struct Encoded {
     pub(super) symbols: Vec<Range<u64>>,
     pub(super) relocations: Vec<u64>,
     pub(super) placement: Placement,
+    /// The general registers of the kernel's new mode, if it has one.
+    pub(super) smaller_mode: Option<u32>,
 }
 
 /// The outcome for one kernel. An inner error leaves only that kernel as it is, and says why.
@@ -140,7 +142,8 @@ impl Zebin<'_> {
         let platform = self.machine.tables().platforms.first().map_or("", |it| it);
         let mut decoded = Decoded { text: String::new(), offsets: Vec::new(), length };
         decoded.push(0, &format!("//.kernel {name}\n//.platform {platform}"));
-        code.registers
+        code.mode
+            .registers()
             .inspect(|count| decoded.push(0, &format!("//.thread_config numGRF={count}")));
         let mut relocations: Vec<&Relocation> = code.relocations.iter().collect();
         relocations.sort_by_key(|it| std::cmp::Reverse((it.offset, it.target)));
@@ -203,8 +206,15 @@ impl Zebin<'_> {
     }
 
     /// Assembles `text`, which is the scheduled form of `old`, as new code for the kernel at `index`.
-    pub fn encode(&self, index: usize, old: &Decoded, text: &str) -> Attempt<Encoded> {
-        attempt(self.try_to_encode(&self.code[index], old, text))
+    /// `smaller_mode` has the general registers of the kernel's new mode, if it has one.
+    pub fn encode(
+        &self,
+        index: usize,
+        old: &Decoded,
+        text: &str,
+        smaller_mode: Option<u32>,
+    ) -> Attempt<Encoded> {
+        attempt(self.try_to_encode(&self.code[index], old, text, smaller_mode))
     }
 
     fn try_to_encode(
@@ -212,6 +222,7 @@ impl Zebin<'_> {
         code: &Code<'_>,
         old: &Decoded,
         text: &str,
+        smaller_mode: Option<u32>,
     ) -> Result<Encoded, Refusal> {
         let bytes = assemble(&self.platform, text)?;
         let listing = disassemble(&self.platform, &bytes)?;
@@ -219,10 +230,10 @@ impl Zebin<'_> {
         let encoded = place_references(code, old, text, starts, bytes)
             .ok_or_else(|| String::from("a symbol or a relocation was lost on the way"))?;
         let prologue = ..code.prologue() as usize;
-        if encoded.code.get(prologue) != code.bytes.get(prologue) {
+        if smaller_mode.is_none() && encoded.code.get(prologue) != code.bytes.get(prologue) {
             return Err(String::from("its entry offsets would change").into());
         }
-        Ok(encoded)
+        Ok(Encoded { smaller_mode, ..encoded })
     }
 }
 
@@ -289,6 +300,7 @@ fn place_references(
         symbols,
         relocations,
         placement: Placement::new(places),
+        smaller_mode: None,
     })
 }
 
@@ -305,6 +317,18 @@ impl Decoded {
         self.text
             .lines()
             .filter(|line| line.starts_with(START_LABEL) || line.starts_with(END_LABEL))
+    }
+
+    /// Returns each line that starts before `end`, with its offset and without the names of its registers.
+    pub(super) fn shape_before(&self, end: u64) -> impl Iterator<Item = (u64, Vec<&str>)> {
+        let is_register =
+            |word: &&str| word.strip_prefix('r').is_some_and(|it| it.parse::<u32>().is_ok());
+        let lines = self.offsets.iter().zip(self.text.lines()).take_while(move |it| *it.0 < end);
+        let code = lines.map(|(&offset, line)| (offset, line.split("//").next().unwrap_or(line)));
+        code.map(move |(offset, code)| {
+            let words = code.split([' ', '.']).filter(|it| !it.is_empty() && !is_register(it));
+            (offset, words.collect())
+        })
     }
 
     /// Restates an error about a line of the text as one about a byte offset in the code.
