@@ -343,7 +343,7 @@ impl<'a> Walk<'a> {
             self.tokens[at].inspect(|&token| self.free_token(&mut need, &all[at], token, ready));
         }
         self.reread(&mut need, ready);
-        self.wait_on_own_line(&mut need, &all[chain.start]);
+        self.wait_on_own_line(&mut need, chain.clone());
         let mut has_used_pipe = false;
         for at in chain.clone() {
             let operation = &all[at];
@@ -363,7 +363,9 @@ impl<'a> Walk<'a> {
             let is_unsure = operation.roles.second & self.program.pair_waits.own_line != 0;
             let carrier =
                 Carrier { pipe: pipe_of(at), token, implied: operation.marks.implied, is_unsure };
+            let done = self.encoder.done;
             let start = self.encoder.encode(Some(operation.step), need, carrier, ready);
+            self.distrust_wait(operation, done);
             if let (Some(token), Tracking::Token { key, .. }) =
                 (self.tokens[at], operation.tracking)
             {

@@ -1,10 +1,12 @@
 //! Adds the waits that the description's rules ask for between a pair of instructions.
 
+use std::ops::Range;
+
 use sched_desc::tables::Must;
 
+use super::operations::{Numbers, Operation};
 use super::assign::Walk;
 use super::encode::{Carrier, Need};
-use super::operations::Operation;
 use super::tokens::Set;
 use crate::index::bits;
 use crate::machine::Pipe;
@@ -130,31 +132,41 @@ impl Walk<'_> {
             (need.results & !results, need.sources & !bit, need.rereads & !bit);
     }
 
-    /// Moves all of `need` to sync lines before the operation, if a rule forbids the operation to
-    /// hold some part of it.
-    pub(super) fn wait_on_own_line(&mut self, need: &mut Need, operation: &Operation) {
-        let rules = operation.roles.second & self.program.pair_waits.own_line;
+    /// Moves all of `need` to sync lines before a chain, if a rule forbids its first member to hold some
+    /// part of it.
+    pub(super) fn wait_on_own_line(&mut self, need: &mut Need, chain: Range<usize>) {
+        let (waits, operation) = (&self.program.pair_waits, &self.operations.all[chain.start]);
+        let rules = operation.roles.second & waits.own_line;
         if rules == 0 {
             return;
         }
         let (encoder, tokens) = (&self.encoder, need.results | need.sources);
-        let distance = encoder.distance(need, need.pipes, &encoder.numbers).distance;
-        // Beside a token, a distance may have to be spelled for all pipes.
-        let is_alone = need.pipes.is_power_of_two() && tokens == 0 && !operation.takes_token();
-        let pipes = if is_alone { need.pipes } else { self.program.board.in_order_pipes };
-        let covers_a_first = |(_, distance): (Pipes, u8)| {
-            bits(pipes.into()).any(|pipe| {
-                let covered = encoder.done[pipe] + 1
-                    ..(encoder.numbers[pipe] + 2).saturating_sub(distance.into());
-                let is_first = |it: &Operation| it.roles.first & rules != 0;
-                !covered.is_empty()
-                    && (covered.start <= encoder.first_numbers[pipe]
-                        || self.operations.latest(pipe, covered, is_first).is_some())
-            })
+        // Only for a plain instruction is it known which of the unfinished instructions it needs.
+        let is_plain = chain.len() == 1 && operation.roles.second & waits.on_registers == 0;
+        let needs_a_first = |pipe: usize| {
+            let mut firsts = self.firsts_among(rules, pipe, encoder.done[pipe] + 1..need.numbers[pipe] + 1);
+            firsts.any(|it| !is_plain || self.operations.latest_conflict(pipe, it..it + 1, chain.start).is_some())
         };
-        if need.drains || tokens & self.guarded(rules) != 0 || distance.is_some_and(covers_a_first)
-        {
+        if need.drains || tokens & self.guarded(rules) != 0 || bits(need.pipes.into()).any(needs_a_first) {
             self.encoder.encode(None, std::mem::take(need), Carrier::default(), 0);
         }
+    }
+
+    /// Takes back what the wait of `operation` has shown to be done, from the earliest instruction that
+    /// may run although the operation is skipped. `before` is what was known to be done until then.
+    pub(super) fn distrust_wait(&mut self, operation: &Operation, before: Numbers) {
+        let rules = operation.roles.second & self.program.pair_waits.own_line;
+        for (pipe, before) in before.into_iter().enumerate().filter(|_| rules != 0) {
+            let first = self.firsts_among(rules, pipe, before + 1..self.encoder.done[pipe] + 1).next();
+            first.inspect(|it| self.encoder.done[pipe] = it - 1);
+        }
+    }
+
+    /// Lists those `numbers` of a pipe that may be the first of one of `rules`, or are of an earlier block.
+    fn firsts_among(&self, rules: u8, pipe: usize, numbers: Range<u32>) -> impl Iterator<Item = u32> {
+        numbers.filter(move |&number| {
+            number <= self.encoder.first_numbers[pipe]
+                || self.operations.latest(pipe, number..number + 1, |it| it.roles.first & rules != 0).is_some()
+        })
     }
 }
