@@ -10,6 +10,9 @@ use crate::model::Work;
 
 /// Moves copies from the busiest pipe to another, for as long as that pipe stays the less busy. `weights`
 /// says how often each block runs.
+///
+/// A loop may make far fewer trips than its weight says. So a copy is judged by the code that runs at least
+/// about as often as it does, with each block counted once.
 pub fn balance_pipes(tables: &Tables, effects: &Effects, weights: &[u64]) -> Vec<Changes> {
     let mut changes = vec![Changes::default(); weights.len()];
     let Some(unit) = tables.throughput.as_ref().filter(|_| !tables.exact_forms.is_empty()) else {
@@ -21,12 +24,13 @@ pub fn balance_pipes(tables: &Tables, effects: &Effects, weights: &[u64]) -> Vec
             f64::from(work.cycles) / f64::from(unit.pipes[usize::from(work.pipe?)].count),
         ))
     };
-    let (mut loads, mut choices) = ([0.0; MAX_PIPES], Vec::new());
-    for (at, block) in effects.blocks().enumerate() {
+    let level_of = |block: usize| weights[block].max(1).ilog2() as usize;
+    let (mut levels, mut choices) = ([[0.0; MAX_PIPES]; u64::BITS as usize], Vec::new());
+    for (at, block) in effects.blocks().enumerate().filter(|it| weights[it.0] > 0) {
         for (index, lowered) in block.code() {
             let subject = Subject::new(tables, &block, Site::new(at, index));
             let Some((from, cycles)) = load(&Work::of(unit, &subject)) else { continue };
-            loads[from] += cycles * weights[at] as f64;
+            levels[..=level_of(at)].iter_mut().for_each(|loads| loads[from] += cycles);
             // A spacer keeps two instructions of its pipe apart.
             for form in block.exact_forms(tables, index).filter(|_| !lowered.instruction.is_spacer)
             {
@@ -38,12 +42,15 @@ pub fn balance_pipes(tables: &Tables, effects: &Effects, weights: &[u64]) -> Vec
     }
     choices.sort_by_key(|it| Reverse(weights[it.0.block as usize]));
     for (site, form, (from, saved), (to, added)) in choices {
-        let (weight, forms) =
-            (weights[site.block as usize] as f64, &mut changes[site.block as usize].forms);
+        let (level, forms) =
+            (level_of(site.block as usize), &mut changes[site.block as usize].forms);
+        let loads = levels[level];
         let is_busiest = loads.iter().all(|&it| it <= loads[from]);
         let is_open = forms.last().is_none_or(|it| it.0 != site.index);
-        if is_busiest && is_open && loads[to] + added * weight <= loads[from] - saved * weight {
-            (loads[from], loads[to]) = (loads[from] - saved * weight, loads[to] + added * weight);
+        if is_busiest && is_open && loads[to] + added <= loads[from] - saved {
+            for loads in &mut levels[..=level] {
+                (loads[from], loads[to]) = (loads[from] - saved, loads[to] + added);
+            }
             forms.push((site.index, form));
         }
     }

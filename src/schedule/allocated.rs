@@ -12,8 +12,8 @@ use super::kernel::schedule_kernel;
 use super::options::{Effort, Objective, Options};
 use super::pacing::Pacer;
 use super::rename::{Renaming, schedule_renamed};
+use super::repack::schedule_repacked;
 use super::result::{KernelSchedule, Scheduled};
-use super::shrink::schedule_shrunk;
 use super::waits::Finisher;
 use crate::analysis::{Control, GENERAL};
 use crate::effects::{Effects, Lowered, new_matches_in_place};
@@ -70,6 +70,15 @@ impl Allocated<'_> {
         }
         if !choice.has_won() {
             self.offer(reordered.clone(), &[], &mut choice)?;
+        }
+        if *renames && self.options.reallocates {
+            let start = choice.promising_start().unwrap_or_else(|| choice.best_start());
+            self.try_repacked(
+                scheduler,
+                &reordered.schedule,
+                (&start, self.control.registers),
+                &mut choice,
+            )?;
         }
         self.try_remedies(scheduler, &mut choice)?;
         if *renames && self.options.shrinks {
@@ -143,22 +152,39 @@ impl Allocated<'_> {
         like: &KernelSchedule,
         choice: &mut Choice,
     ) -> Result<(), Error> {
-        let (tables, start) = (self.pacer.tables, choice.best_start());
-        let (mut effects, mut threads) =
-            (self.changed(&start).into_owned(), choice.best_pace().threads());
-        effects.apply_rules(tables, true);
+        let (tables, start, mut threads) =
+            (self.pacer.tables, choice.best_start(), choice.best_pace().threads());
         for mode in tables.modes.iter().rev().filter(|_| tables.renaming.takes_smaller_mode) {
-            let is_wanted = |&it: &u32| {
-                it <= self.usable_registers() && mode.threads > threads && choice.has_idle_pipes()
+            let Some(registers) = mode.registers[GENERAL].filter(|_| mode.threads > threads) else {
+                continue;
             };
-            let Some(registers) = mode.registers[GENERAL].filter(is_wanted) else { continue };
-            let shrunk =
-                self.with_renaming(&effects, |it| schedule_shrunk(scheduler, it, like, registers))?;
-            let Some(shrunk) = shrunk else { break };
+            if !(choice.has_idle_pipes()
+                && self.try_repacked(scheduler, like, (&start, registers), choice)?)
+            {
+                break;
+            }
             threads = mode.threads;
-            self.offer(shrunk, &start, choice)?;
         }
         Ok(())
+    }
+
+    /// Offers the version that starts from some changes, and is packed as a whole into the mode of so many
+    /// registers. Returns whether it fits.
+    fn try_repacked(
+        &self,
+        scheduler: &mut BlockScheduler,
+        like: &KernelSchedule,
+        (start, mode): (&[Changes], u32),
+        choice: &mut Choice,
+    ) -> Result<bool, Error> {
+        if mode > self.usable_registers() {
+            return Ok(false);
+        }
+        let mut effects = self.changed(start).into_owned();
+        effects.apply_rules(self.pacer.tables, true);
+        let version =
+            self.with_renaming(&effects, |it| schedule_repacked(scheduler, it, like, mode))?;
+        version.map_or(Ok(false), |it| self.offer(it, start, choice).map(|()| true))
     }
 
     /// Adds the forms that balance the pipes, but for any that would make a pair which a rule forbids.

@@ -28,9 +28,9 @@ mod pressure;
 mod random;
 mod region;
 mod rename;
+mod repack;
 mod result;
 mod run;
-mod shrink;
 mod steps;
 mod waits;
 

@@ -61,6 +61,10 @@ impl Chains {
         self.may_be_prologue = name == DISASSEMBLED_ENTRY;
     }
 
+    pub fn leave_prologue(&mut self) {
+        (self.in_prologue, self.may_be_prologue) = (false, false);
+    }
+
     pub fn end_block(&mut self, out: &mut Collector<'_>) {
         if std::mem::take(&mut self.joins_next)
             && let Some(block) = out.block()

@@ -33,6 +33,10 @@ impl Gatherer {
         self.loose.push((line, text));
     }
 
+    pub fn has_loose_lines(&self) -> bool {
+        !self.loose.is_empty()
+    }
+
     /// Adds the loose sync lines to the latest block. At a label that is the block above, because
     /// waits before a label run only on the fall-through from there.
     pub fn label(&mut self) {

@@ -155,9 +155,13 @@ impl<'t> Reader<'_, 't> {
                     .and_then(|it| it.trim_end_matches(',').parse().ok());
                 return Ok(false);
             }
-            (Some("entry"), None) => {
-                // Control may enter here by a byte offset.
+            (Some("entry"), what @ (None | Some("body"))) => {
+                // A byte offset refers to this place.
                 fix_from(self.out, Site::new(0, 0));
+                // A sync line keeps its place only if the instruction after it does.
+                if what.is_some() && !self.waits.as_ref().is_some_and(Gatherer::has_loose_lines) {
+                    self.chains.leave_prologue();
+                }
                 return Ok(false);
             }
             (Some("platform"), Some(platform)) => {

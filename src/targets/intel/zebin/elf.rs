@@ -17,7 +17,7 @@ pub const PATCH_TOKENS: &str = "this is the older patch-token container; compile
 /// The ELF type of the patch-token container.
 const OPENCL_EXECUTABLE: [u8; 2] = 0xff04u16.to_le_bytes();
 /// The symbol at which a debugger takes a kernel to start, after its prologue.
-const ENTRY_SYMBOL: &[u8] = b"_entry";
+pub(super) const ENTRY_SYMBOL: &[u8] = b"_entry";
 
 const INFO: &[u8] = b".ze_info";
 

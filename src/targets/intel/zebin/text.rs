@@ -13,7 +13,7 @@ use sched_desc::tables::Trait;
 
 use super::assembler::{Refusal, assemble, disassemble};
 use super::debug::{Placement, Unit};
-use super::elf::{Code, Relocation, Zebin};
+use super::elf::{Code, ENTRY_SYMBOL, Relocation, Zebin};
 use crate::error::{Error, Fault, quoted};
 
 const START_LABEL: &str = "symbol_start_";
@@ -79,6 +79,13 @@ impl Code<'_> {
     /// entry offset.
     pub(super) fn prologue(&self) -> u64 {
         self.entries.iter().copied().max().unwrap_or(0)
+    }
+
+    /// Says whether the last entry is only the symbol that marks the end of the prologue. No thread starts there.
+    fn marks_body(&self) -> bool {
+        let is_last = |offset: u64| offset == self.prologue();
+        self.symbols.iter().any(|it| it.name == ENTRY_SYMBOL && is_last(it.bytes.start))
+            && self.entries.iter().filter(|&&it| is_last(it)).count() == 1
     }
 
     /// Returns, by offset, the labels for the starts and ends of symbols and for the changes of frame
@@ -163,7 +170,7 @@ impl Zebin<'_> {
             };
             bounds = &bounds[1..];
             if start == code.prologue() && !std::mem::replace(&mut has_entry, true) {
-                decoded.push(start, "//.entry");
+                decoded.push(start, if code.marks_body() { "//.entry body" } else { "//.entry" });
             }
             labels
                 .remove(&start)

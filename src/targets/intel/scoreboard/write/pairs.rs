@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use sched_desc::tables::Must;
 
-use super::operations::{Numbers, Operation};
 use super::assign::Walk;
 use super::encode::{Carrier, Need};
+use super::operations::{Numbers, Operation};
 use super::tokens::Set;
 use crate::index::bits;
 use crate::machine::Pipe;
@@ -144,10 +144,17 @@ impl Walk<'_> {
         // Only for a plain instruction is it known which of the unfinished instructions it needs.
         let is_plain = chain.len() == 1 && operation.roles.second & waits.on_registers == 0;
         let needs_a_first = |pipe: usize| {
-            let mut firsts = self.firsts_among(rules, pipe, encoder.done[pipe] + 1..need.numbers[pipe] + 1);
-            firsts.any(|it| !is_plain || self.operations.latest_conflict(pipe, it..it + 1, chain.start).is_some())
+            let mut firsts =
+                self.firsts_among(rules, pipe, encoder.done[pipe] + 1..need.numbers[pipe] + 1);
+            firsts.any(|it| {
+                !is_plain
+                    || self.operations.latest_conflict(pipe, it..it + 1, chain.start).is_some()
+            })
         };
-        if need.drains || tokens & self.guarded(rules) != 0 || bits(need.pipes.into()).any(needs_a_first) {
+        if need.drains
+            || tokens & self.guarded(rules) != 0
+            || bits(need.pipes.into()).any(needs_a_first)
+        {
             self.encoder.encode(None, std::mem::take(need), Carrier::default(), 0);
         }
     }
@@ -157,16 +164,25 @@ impl Walk<'_> {
     pub(super) fn distrust_wait(&mut self, operation: &Operation, before: Numbers) {
         let rules = operation.roles.second & self.program.pair_waits.own_line;
         for (pipe, before) in before.into_iter().enumerate().filter(|_| rules != 0) {
-            let first = self.firsts_among(rules, pipe, before + 1..self.encoder.done[pipe] + 1).next();
+            let first =
+                self.firsts_among(rules, pipe, before + 1..self.encoder.done[pipe] + 1).next();
             first.inspect(|it| self.encoder.done[pipe] = it - 1);
         }
     }
 
     /// Lists those `numbers` of a pipe that may be the first of one of `rules`, or are of an earlier block.
-    fn firsts_among(&self, rules: u8, pipe: usize, numbers: Range<u32>) -> impl Iterator<Item = u32> {
+    fn firsts_among(
+        &self,
+        rules: u8,
+        pipe: usize,
+        numbers: Range<u32>,
+    ) -> impl Iterator<Item = u32> {
         numbers.filter(move |&number| {
             number <= self.encoder.first_numbers[pipe]
-                || self.operations.latest(pipe, number..number + 1, |it| it.roles.first & rules != 0).is_some()
+                || self
+                    .operations
+                    .latest(pipe, number..number + 1, |it| it.roles.first & rules != 0)
+                    .is_some()
         })
     }
 }

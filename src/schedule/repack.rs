@@ -1,7 +1,8 @@
-//! Fits an allocated kernel into a mode with fewer registers, so that more threads run.
+//! Gives an allocated kernel new orders and new registers together, within its own mode or a smaller one.
 //!
-//! Each block is ordered for the registers of that mode, and then the whole kernel is packed into them.
-//! Packing leaves gaps, so it is tried again with orders that leave more registers unused.
+//! Each block is ordered for the registers of the mode, and then the whole kernel is packed into them. The
+//! values that cross blocks can thus make room for a load that starts earlier. Packing leaves gaps, so it is
+//! tried again with orders that leave more registers unused.
 
 use super::block::BlockScheduler;
 use super::region::{Proposal, Proposer};
@@ -18,18 +19,18 @@ const SLACKS: [u32; 4] = [0, 3, 8, 16];
 
 /// Returns the kernel in the mode of `mode` general registers, if it fits. `like` is a schedule of the
 /// kernel in its own mode.
-pub fn schedule_shrunk(
+pub fn schedule_repacked(
     scheduler: &mut BlockScheduler,
     kernel: &Renaming<'_>,
     like: &KernelSchedule,
     mode: u32,
 ) -> Result<Option<Scheduled>, Error> {
     let Some(proposals) = propose(scheduler, kernel, mode)? else { return Ok(None) };
-    let (mut shrunk, offenders) = finish(scheduler, kernel, &proposals, like)?;
-    (shrunk.smaller_mode, shrunk.schedule.registers) =
+    let (mut repacked, offenders) = finish(scheduler, kernel, &proposals, like)?;
+    (repacked.smaller_mode, repacked.schedule.registers) =
         ((mode < kernel.control.registers).then_some(mode), mode);
-    let is_legal = offenders.is_empty() && is_within(kernel, &shrunk.changes, mode);
-    Ok(is_legal.then_some(shrunk))
+    let is_legal = offenders.is_empty() && is_within(kernel, &repacked.changes, mode);
+    Ok(is_legal.then_some(repacked))
 }
 
 fn propose(
@@ -73,7 +74,8 @@ fn is_within(kernel: &Renaming<'_>, changes: &[Changes], mode: u32) -> bool {
     };
     let is_legal = |(was, is): (Effect, Effect)| {
         let is_beyond = usize::from(is.place.file) == GENERAL && is.registers(tables).end > mode;
-        let is_tied = tables.renaming.ties_to_mode.iter().any(|span| is.place.overlaps(span));
+        let is_tied = mode < kernel.control.registers
+            && tables.renaming.ties_to_mode.iter().any(|span| is.place.overlaps(span));
         !(is_beyond || is_tied || (was.is_fixed && was.place != is.place))
     };
     all(kernel.effects).into_iter().zip(all(&new)).all(is_legal)
