@@ -69,9 +69,10 @@ impl Reallocation<'_> {
         let Self { tables, effects, control, movable, .. } = *self;
         let mut linked = Linked::new(tables, effects, control, &self.liveness()?, movable, &[]);
         for _ in 0..ROUNDS {
-            let changes = self
-                .pack(linked.clone(), &self.copies())
-                .or_else(|| self.pack(linked.clone(), &[]))?;
+            // Each web takes whole registers, so a small file may not hold what the allocator put in it.
+            let changes = (self.pack(linked.clone(), &self.copies()))
+                .or_else(|| self.pack(linked.with_only_general()?, &self.copies()))
+                .or_else(|| self.pack(linked.with_only_general().unwrap_or(linked.clone()), &[]))?;
             let offenders =
                 new_matches_in_place(tables, [effects, &effects.changed(tables, &changes)]);
             if offenders.is_empty() {

@@ -185,6 +185,13 @@ impl Linked {
         }
     }
 
+    /// Returns the same webs with only those of the general file free to move, if that fixes any.
+    pub fn with_only_general(&self) -> Option<Self> {
+        let mut linked = self.clone();
+        linked.groups.iter_mut().for_each(|it| it.is_fixed |= it.file != 0);
+        self.groups.iter().any(|it| it.file != 0 && !it.is_fixed).then_some(linked)
+    }
+
     /// Lowers the fixed webs that reach past the first `kept` general registers, by `distance` registers.
     /// They keep their banks, and their distances from each other. Returns whether there was room for them.
     pub fn lower_fixed(&mut self, kept: u32, distance: u32, movable: &Movable) -> bool {

@@ -241,7 +241,11 @@ impl<'a, 't> Footprints<'a, 't> {
             (first + self.statement.width).next_multiple_of(group).div_ceil(8),
         );
         let is_exact = group == 1 && 8 * (end - start) == self.statement.width;
-        (self.text, self.is_named) = (flag.text, false);
+        // One field names both flags of an instruction, and a compacted one has few choices in it.
+        let has_both =
+            self.statement.predicate.is_some() && self.statement.condition_flag.is_some();
+        let is_free = !has_both && !self.statement.has_option("Compacted");
+        (self.text, self.is_named) = (flag.text, is_free && end <= register.end - register.start);
         let bytes = Runs { count: 1, step: 0, size: end - start };
         self.runs(
             access,
