@@ -37,6 +37,12 @@ def program_row(device: str) -> list[object]:
     return [device, *paces, reordered, geometric_mean(renamed), *shares]
 
 
+def outside_row(device: str, sources: list[Path]) -> list[object]:
+    paces = measure.outside_paces(device, sources)
+    full = paces["full_unit"]
+    return [device, len(full), *(geometric_mean(paces[key]) for key in measure.PACES), min(full), max(full)]
+
+
 def llvm_row(cpu: str) -> list[object]:
     pairs = llvm.compare_all(cpu)
     ratios = [mine.cycles / theirs.cycles for mine, theirs in pairs]
@@ -113,11 +119,17 @@ def main() -> None:
     programs = sorted((ROOT / "tests" / "programs").glob("*.c"))
     processor = next(line for line in Path("/proc/cpuinfo").read_text().splitlines() if "model name" in line)
     compiler = subprocess.check_output([inputs.CURRENT_COMPILER / "ocloc", "--version"], text=True).strip()
+    version, sources = inputs.outside_kernels()
     page = Template(Path(__file__).with_name("page.md").read_text()).substitute(
         compiler=compiler,
         programs=table(
             "Device|Full unit|If loads miss|One thread|Blocks, reordered|Blocks, `--rename`|Time, median|Time, worst",
             list(map(program_row, DEVICES)),
+        ),
+        version=version,
+        outside=table(
+            "Device|Kernels|Full unit|If loads miss|One thread|Best, full unit|Worst, full unit",
+            [outside_row(device, sources) for device in inputs.OUTSIDE_DEVICES],
         ),
         llvm=table(
             "Machine|Cycles|Over 2% slower|Lose occupancy|Spills (LLVM)|Time",

@@ -16,6 +16,9 @@ MACHINES = ["gen8", "gen9", "gen11", "xe-lp", "xe-hpg", "xe-hpc"]
 INSTALLED_ONLY = ["skl"]
 DEVICES = [*INSTALLED_ONLY, "tgllp", "dg2", "mtl", "pvc", "bmg", "ptl"]
 CURRENT_COMPILER = ROOT / "target" / "current-igc" / "bin"
+# These kernels are not ours, and nothing was tuned on them. They read images, which pvc lacks.
+OUTSIDE_PACKAGE = "darktable"
+OUTSIDE_DEVICES = ["dg2", "bmg", "ptl"]
 BEFORE_ALLOCATION = ["gen9-pre", "xe-hpg-pre", "gen9-tight"]
 
 
@@ -46,9 +49,21 @@ def environment_for(device: str) -> dict[str, str]:
 def compile_program(source: Path, device: str, folder: Path) -> float | None:
     """Writes the zebin into `folder` as a `.bin` file. Returns the seconds taken, if the device can run it."""
     command = ["ocloc", "compile", "-q", "-device", device, "--format", "zebin", "-file", source]
+    command += ["-options", f"-I{source.parent}"]
     started = time.monotonic()
     done = subprocess.run(command, cwd=folder, env=environment_for(device), capture_output=True)
     return None if done.returncode else time.monotonic() - started
+
+
+def outside_kernels() -> tuple[str, list[Path]]:
+    """Returns the version of Debian's package and its OpenCL files. The package is unpacked, not installed."""
+    folder = CACHE / OUTSIDE_PACKAGE
+    if not (folder / "usr").exists():
+        folder.mkdir(exist_ok=True)
+        subprocess.run(["apt-get", "download", "-qq", OUTSIDE_PACKAGE], cwd=folder, check=True)
+        subprocess.run(["dpkg-deb", "--extract", *folder.glob("*.deb"), folder], check=True)
+    version = subprocess.check_output(["dpkg-deb", "--field", *folder.glob("*.deb"), "Version"], text=True)
+    return version.strip(), sorted(folder.rglob("*.cl"))
 
 
 def prepare() -> None:

@@ -1,10 +1,12 @@
 """Runs gensched, IGC's back end and GCC, and returns their figures."""
 
 import json
+import os
 import shlex
 import subprocess
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -15,6 +17,8 @@ from inputs import CACHE, KERNELS, ROOT, compile_program, environment_for, files
 
 GENSCHED = ROOT / "target" / "release" / "gensched"
 PACES = ["full_unit", "full_unit_missing", "one_thread"]
+# IGC adds this empty kernel to a program that has constant tables.
+PLACEHOLDER = "Intel_Symbol_Table_Void_Program"
 IGC_TIMERS = {"before": "preRA_Scheduling", "after": "Scheduling"}
 
 
@@ -81,10 +85,19 @@ def programs(device: str) -> list[Program]:
                 binary, environment = list(Path(folder).glob("*.bin")), environment_for(device)
                 plain, renamed = (schedule(binary, f"--jobs 1 --strict {it}", environment).stats for it in ("", "--rename"))
                 ratios = [stats["cycles_after"] / stats["cycles_before"] for stats in (plain, renamed)]
-                timed = [kernel["pace"] for kernel in renamed["kernels"] if "pace" in kernel]
-                paces = {key: [pace[key][1] / pace[key][0] for pace in timed] for key in PACES}
-                found.append(Program(ratios[0], ratios[1], paces, renamed["schedule_ns"] / 1e9 / seconds))
+                found.append(Program(ratios[0], ratios[1], paces(renamed), renamed["schedule_ns"] / 1e9 / seconds))
     return found
+
+
+def paces(stats: dict[str, Any]) -> dict[str, list[float]]:
+    timed = [it["pace"] for it in stats["kernels"] if "pace" in it and it["kernel"] != PLACEHOLDER]
+    return {key: [pace[key][1] / pace[key][0] for pace in timed] for key in PACES}
+
+
+def outside_paces(device: str, sources: list[Path]) -> dict[str, list[float]]:
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(lambda source: compile_program(source, device, Path(folder)), sources))
+        return paces(schedule(sorted(Path(folder).glob("*.bin")), "--rename", environment_for(device)).stats)
 
 
 def replay(folder: Path) -> dict[str, float]:

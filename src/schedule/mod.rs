@@ -32,6 +32,7 @@ mod repack;
 mod result;
 mod run;
 mod steps;
+mod versions;
 mod waits;
 
 pub use exact::Pruning;

@@ -335,3 +335,29 @@ fn a_file_with_wrong_bytes_is_refused_or_written_back_whole() {
     }
     assert!((300..2700).contains(&refused), "{refused}");
 }
+
+#[test]
+fn a_kernel_that_fits_a_smaller_mode_gets_it_with_its_threads() {
+    let Some(program) = Compiler::Current.compile("keccak_f1600", "-device ptl") else { return };
+    let said = program.schedule();
+    let row = program.folder.json("s.json")["kernels"][0].clone();
+    let (registers, threads) = (row["registers"].as_u64().unwrap(), &row["pace"]["threads"]);
+    assert!(registers < 256 && threads.as_u64() == Some(1024 / registers), "{row}");
+    assert!(said.contains(&format!("now {threads} threads of {registers} registers")), "{said}");
+    let (fast, count) = (program.bytes("fast.bin"), format!("grf_count:       {registers}\n"));
+    let stated = format!("eu_thread_count: {threads}\n");
+    for (old, new, cause) in [
+        (&stated, "eu_thread_count: 4\n", "another number of threads"),
+        (&count, "grf_count:       256\n", "differs before an entry offset"),
+    ] {
+        std::fs::write(
+            program.folder.0.path().join("wrong.bin"),
+            replaced(&fast, old.as_bytes(), new.as_bytes()),
+        )
+        .unwrap();
+        let output = program.run("verify k.bin wrong.bin");
+        assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{output:?}");
+    }
+    program.ok("schedule k.bin -o plain.bin --stats s.json");
+    assert!(String::from_utf8_lossy(&program.bytes("plain.bin")).contains("grf_count:       256"));
+}

@@ -248,3 +248,75 @@ fn a_description_with_a_wrong_pipe_or_form_is_refused() {
         assert!(error.to_string().contains(expected), "{error}");
     }
 }
+
+#[test]
+fn code_outside_a_loop_is_balanced_for_itself_as_the_loop_may_not_run() {
+    let constants =
+        repeated(8, |at| format!("mov (16|M0) r{}.0<1>:f 0x0:f\n{}", 10 + at, store(10 + at)));
+    let body = integer_work(128) + &constants + &counted_loop(64, &float_work(32));
+    let text = scheduled(&body, "--rename").0;
+    assert_eq!(text.lines().filter(|it| it.contains("(16|M0)") && it.contains("0x0:f")).count(), 8);
+}
+
+#[test]
+fn flags_are_renamed_unless_an_instruction_cannot_name_another() {
+    let choices = |options: &str| {
+        let choice = |at: usize| {
+            format!(
+                "cmp (32|M0) (lt)f0.0 null<1>:d r{0}.0<1;1,0>:d 0:w{options}\n\
+                 (f0.0) add (32|M0) r{0}.0<1>:d r{0}.0<1;1,0>:d 1:w",
+                10 + 2 * at
+            )
+        };
+        float_work(1) + &repeated(8, choice) + &repeated(8, |at| store(10 + 2 * at))
+    };
+    let uses_others = |options| scheduled(&choices(options), "--rename").0.contains("f1.0");
+    assert_eq!([uses_others(""), uses_others(" {Compacted}")], [true, false]);
+    let waited = scheduled(&choices(""), "--effort fast").0;
+    let verdict = |renamed: usize| {
+        let after = waited.replacen("f0.0", "f2.0", renamed);
+        INTEL.parse(&waited, None).unwrap().verify(&INTEL.parse(&after, None).unwrap())
+    };
+    verdict(2).unwrap();
+    assert!(verdict(1).is_err());
+}
+
+#[test]
+fn verify_takes_a_smaller_mode_only_where_the_machine_and_the_code_allow_it() {
+    let text = |platform: &str, registers: u32, (value, end): (u32, u32), more: &str| {
+        format!(
+            "//.platform {platform}\n//.thread_config numGRF={registers}\n{more}\n\
+             add (16|M0) r{value}.0<1>:d r6.0<1;1,0>:d 1:w\n{}{}",
+            store(value as usize),
+            END.replace("r126", &format!("r{end}"))
+        )
+    };
+    let is_taken = |platform: &str, (old, new): (u32, u32), places: (u32, u32), more: &str| {
+        let texts =
+            [text(platform, old, (old - 9, old - 2), more), text(platform, new, places, more)];
+        // Scheduling the new text gives it its waits.
+        let folder = Folder::with(&[("k.asm", &texts[1])]);
+        folder.ok("schedule k.asm -q -o out.asm");
+        let before = INTEL.parse(&texts[0], None).unwrap();
+        before.verify(&INTEL.parse(&folder.read("out.asm"), None).unwrap()).is_ok()
+    };
+    assert!(is_taken("XE3", (128, 96), (20, 94), ""));
+    assert!(is_taken("XE3", (256, 192), (20, 190), ""));
+    for (why, platform, modes, places, more) in [
+        ("a value is past the mode", "XE3", (128, 96), (119, 94), ""),
+        ("the thread's end is past the mode", "XE3", (128, 96), (20, 126), ""),
+        ("the thread's end moves by another distance", "XE3", (128, 96), (20, 90), ""),
+        ("there is no such mode", "XE3", (128, 100), (20, 98), ""),
+        ("the mode is larger", "XE3", (128, 160), (119, 126), ""),
+        ("the machine has no such rule", "XE2", (256, 128), (20, 126), ""),
+        (
+            "it lacks that accumulator",
+            "XE3",
+            (256, 192),
+            (20, 190),
+            "mov (16|M0) acc4.0<1>:f 0x0:f",
+        ),
+    ] {
+        assert!(!is_taken(platform, modes, places, more), "{why}");
+    }
+}

@@ -322,3 +322,19 @@ fn a_stored_description_still_changes_one_key_of_a_built_in_rule() {
         assert_ne!(child("xe-hpg", old), child("xe-hpg", ""), "{old}");
     }
 }
+
+/// With fused threads a masked line may be skipped with its wait, which matters only for unmasked work.
+#[test]
+fn a_masked_line_holds_its_own_wait_unless_it_needs_unmasked_work() {
+    let syncs = |source: usize| {
+        let text = format!(
+            "(f0.0) goto (16|M0) done done
+            (W) add (1|M0) r8.0<1>:f r4.0<0;1,0>:f r4.0<0;1,0>:f
+            add (8|M0) r10.0<1>:f r6.0<1;1,0>:f r6.0<1;1,0>:f
+            add (8|M0) r12.0<1>:f r10.0<1;1,0>:f r{source}.0<0;1,0>:f
+            done:\njoin (16|M0) end\nend:\nnop\n"
+        );
+        finished(&machine("xe-hpg"), &text, &Options::new()).matches("sync").count()
+    };
+    assert_eq!([syncs(4), syncs(8)], [0, 1]);
+}
