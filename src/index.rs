@@ -173,7 +173,8 @@ impl<I, T> Reserve for Lists<I, T> {
 
 /// Lists the positions of the bits that are set, from the lowest.
 #[inline]
-pub fn bits(mut set: u32) -> impl Iterator<Item = usize> + Clone {
+pub fn bits(set: impl Into<u64>) -> impl Iterator<Item = usize> + Clone {
+    let mut set = set.into();
     std::iter::from_fn(move || {
         let lowest = (set != 0).then(|| set.trailing_zeros() as usize);
         set &= set.wrapping_sub(1);

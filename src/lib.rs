@@ -100,11 +100,12 @@ macro_rules! block {
     ($($text:tt)*) => { $crate::__private::block!($crate, $($text)*) };
 }
 
-/// The items that generated code, the `gensched` binary and this project's tests need. They are not a
+/// The items that generated code, the `gensched` binary, the C interface and this project's tests need.
+/// They are not a
 /// stable interface.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::api::issue_cycles_along;
+    pub use crate::api::{issue_cycles_along, llvm};
     #[cfg(feature = "cli")]
     pub use crate::cli::main;
     pub use crate::effects::touched_bytes;

@@ -76,6 +76,11 @@
 #define GENSCHED_EXACT_COPY 32
 
 /**
+ * The opcode's memory accesses are left out. State every order that memory needs with `GENSCHED_BEFORE`.
+ */
+#define GENSCHED_STATED_MEMORY 64
+
+/**
  * An argument is NULL or out of range.
  */
 #define GENSCHED_ERROR_ARGUMENT 1
@@ -186,6 +191,12 @@
  * Minimise the peak of live registers.
  */
 #define GENSCHED_GOAL_PRESSURE 1
+
+/**
+ * Minimise the cycles of a kernel that another scheduler has already ordered. The kernel keeps the
+ * register mode of that order, and a block changes only for a clear gain.
+ */
+#define GENSCHED_GOAL_REFINE 2
 
 /**
  * Run a few passes. This is the default.
@@ -347,7 +358,8 @@ typedef struct GenschedInstruction {
    */
   uint32_t opcode;
   /**
-   * Any of `GENSCHED_PREDICATED`, `_UNMASKED`, `_PINNED`, `_JOINED`, `_DEBUG` and `_EXACT_COPY`.
+   * Any of `GENSCHED_PREDICATED`, `_UNMASKED`, `_PINNED`, `_JOINED`, `_DEBUG`, `_EXACT_COPY` and
+   * `_STATED_MEMORY`.
    */
   uint32_t flags;
   /**
@@ -603,6 +615,45 @@ struct GenschedError *gensched_kernel_from_text(const struct GenschedMachine *ma
                                                 struct GenschedKernel **out);
 
 void gensched_kernel_free(struct GenschedKernel *kernel);
+
+/**
+ * Gets the built-in machine for LLVM's `target-cpu` and `target-features`.
+ */
+struct GenschedError *gensched_llvm_machine(const char *cpu,
+                                            const char *features,
+                                            struct GenschedMachine **out);
+
+/**
+ * Gets the instruction for the name of one of LLVM's opcodes. If the description lacks that name, the
+ * instruction is pinned.
+ */
+struct GenschedError *gensched_llvm_instruction(const struct GenschedMachine *machine,
+                                                const char *name,
+                                                struct GenschedInstruction *out);
+
+/**
+ * Gets the place of virtual register 0 in one of LLVM's register classes, which is named as in MIR.
+ */
+struct GenschedError *gensched_llvm_class(const struct GenschedMachine *machine,
+                                          const char *name,
+                                          struct GenschedPlace *out);
+
+/**
+ * Gets the place of a physical register, which is named as in MIR but without the `$`. `is_allocatable`
+ * says whether the allocator could put a virtual register there.
+ */
+struct GenschedError *gensched_llvm_register(const struct GenschedMachine *machine,
+                                             const char *name,
+                                             struct GenschedPlace *out,
+                                             bool *is_allocatable);
+
+/**
+ * Sets the limits on threads and registers for the next kernels to those of one function. `attributes` is
+ * the text of its attributes, as in LLVM's IR, and `info` that of its `machineFunctionInfo`, as in MIR.
+ */
+struct GenschedError *gensched_llvm_set_function(struct GenschedScheduler *scheduler,
+                                                 const char *attributes,
+                                                 const char *info);
 
 /**
  * Gets a built-in machine by its name, such as `gen9` or `xe-hpg`.

@@ -103,13 +103,17 @@ pub const GENSCHED_DEBUG: u32 = 16;
 /// Each lane of the destination gets exactly the bits of a constant, of a scalar source, or of the same
 /// lane of the source. Only such an instruction may be removed, or given another form, by `GENSCHED_REWRITE`.
 pub const GENSCHED_EXACT_COPY: u32 = 32;
+/// The opcode's memory accesses are left out. State every order that memory needs with `GENSCHED_BEFORE`.
+pub const GENSCHED_STATED_MEMORY: u32 = 64;
 
 /// An instruction without its operands.
 #[repr(C)]
+#[derive(Default)]
 pub struct GenschedInstruction {
     /// The opcode's number, from `gensched_machine_opcode`.
     pub opcode: u32,
-    /// Any of `GENSCHED_PREDICATED`, `_UNMASKED`, `_PINNED`, `_JOINED`, `_DEBUG` and `_EXACT_COPY`.
+    /// Any of `GENSCHED_PREDICATED`, `_UNMASKED`, `_PINNED`, `_JOINED`, `_DEBUG`, `_EXACT_COPY` and
+    /// `_STATED_MEMORY`.
     pub flags: u32,
     /// The pipe's number, from `gensched_machine_pipe`, or 0. Writing waits needs it wherever the
     /// opcode alone does not determine the pipe.
@@ -147,6 +151,7 @@ impl GenschedInstruction {
             (GENSCHED_JOINED, Instruction::joined_to_next),
             (GENSCHED_DEBUG, Instruction::debug),
             (GENSCHED_EXACT_COPY, Instruction::exact_copy),
+            (GENSCHED_STATED_MEMORY, Instruction::with_stated_memory),
         ];
         marked(instruction, self.flags, &marks)
     }

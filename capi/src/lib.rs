@@ -12,6 +12,7 @@ pub mod code;
 pub mod error;
 pub mod explain;
 pub mod kernel;
+pub mod llvm;
 pub mod machine;
 pub mod result;
 pub mod rewrite;

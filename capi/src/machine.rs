@@ -36,12 +36,16 @@ impl Numbered {
         self.pipes.iter().position(|&it| it == pipe).map_or(0, |at| at as u32 + 1)
     }
 
-    fn lacks(&self, what: &str, name: &str) -> GenschedError {
+    pub fn number_of_opcode(&self, opcode: AnyOpcode) -> Option<u32> {
+        self.opcodes.iter().position(|&it| it == opcode).map(|at| self.first_opcode + at as u32)
+    }
+
+    pub fn lacks(&self, what: &str, name: &str) -> GenschedError {
         unknown(&format!("{} {what}", self.machine.name()), format_args!("`{name}`"))
     }
 }
 
-fn numbered(machine: Machine) -> Box<GenschedMachine> {
+pub(crate) fn numbered(machine: Machine) -> Box<GenschedMachine> {
     let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(machine.name());
     Box::new(GenschedMachine(Arc::new(Numbered {
         files: machine.files().map(|file| file.place()).collect(),
@@ -93,9 +97,8 @@ pub unsafe extern "C" fn gensched_machine_opcode(
 ) -> Option<Box<GenschedError>> {
     attempt(|| {
         let (own, name) = (&given(machine, "machine")?.0, unsafe { text(name, "name") }?);
-        let opcode = own.machine.opcode(name);
-        let at = own.opcodes.iter().position(|&it| Some(it) == opcode);
-        put(out, own.first_opcode + at.ok_or_else(|| own.lacks("opcode", name))? as u32)
+        let number = own.machine.opcode(name).and_then(|it| own.number_of_opcode(it));
+        put(out, number.ok_or_else(|| own.lacks("opcode", name))?)
     })
 }
 

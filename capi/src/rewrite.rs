@@ -56,7 +56,8 @@ pub struct GenschedPace {
     pub threads: u32,
 }
 
-/// Gives the figures by which a renamed or rewritten kernel was chosen for an objective.
+/// Gives the figures by which a renamed or rewritten kernel was chosen for an objective. A kernel with
+/// virtual registers has them too, if an objective was set.
 #[unsafe(no_mangle)]
 pub extern "C" fn gensched_result_pace(
     result: Option<&GenschedResult>,
@@ -64,6 +65,7 @@ pub extern "C" fn gensched_result_pace(
 ) -> Option<Box<GenschedError>> {
     attempt(|| {
         let paces = match &given(result, "result")?.outcome {
+            Outcome::Orders(orders) => orders.paces().unwrap_or_default(),
             Outcome::Renamed(renamed) => renamed.paces().unwrap_or_default(),
             _ => Default::default(),
         };

@@ -14,7 +14,7 @@ use crate::result::{GenschedResult, Outcome};
 
 /// A scheduler, which holds the options and memory that it reuses. Keep one for each thread.
 pub struct GenschedScheduler {
-    numbered: Arc<Numbered>,
+    pub(crate) numbered: Arc<Numbered>,
     options: Options,
     /// The engine's scheduler. It is taken out while it works, so that a panic drops it and no
     /// half-updated scheduler is used again.
@@ -37,7 +37,7 @@ impl GenschedScheduler {
         Ok(Box::new(GenschedResult::new(code.clone(), outcome?)))
     }
 
-    fn change(&mut self, change: impl FnOnce(Options) -> Options) {
+    pub(crate) fn change(&mut self, change: impl FnOnce(Options) -> Options) {
         self.options = change(std::mem::take(&mut self.options));
     }
 }
@@ -58,6 +58,9 @@ pub extern "C" fn gensched_scheduler_new(
 pub const GENSCHED_GOAL_LATENCY: u32 = 0;
 /// Minimise the peak of live registers.
 pub const GENSCHED_GOAL_PRESSURE: u32 = 1;
+/// Minimise the cycles of a kernel that another scheduler has already ordered. The kernel keeps the
+/// register mode of that order, and a block changes only for a clear gain.
+pub const GENSCHED_GOAL_REFINE: u32 = 2;
 
 /// Sets what to minimise before register allocation. `goal` is a `GENSCHED_GOAL_` constant.
 #[unsafe(no_mangle)]
@@ -66,7 +69,7 @@ pub extern "C" fn gensched_scheduler_set_goal(
     goal: u32,
 ) -> Option<Box<GenschedError>> {
     attempt(|| {
-        let goal = choose(&[Goal::Latency, Goal::Pressure], goal, "goal")?;
+        let goal = choose(&[Goal::Latency, Goal::Pressure, Goal::Refine], goal, "goal")?;
         given(scheduler, "scheduler").map(|it| it.change(|options| options.goal(goal)))
     })
 }

@@ -11,6 +11,8 @@ pub type List<T> = Cow<'static, [T]>;
 /// The most register files that may hold virtual registers. Those files come first, with the general
 /// file at index 0.
 pub const MAX_ALLOCATABLE_FILES: usize = 4;
+/// The most aliases of registers.
+pub const MAX_ALIASES: usize = 256;
 /// The most issue slots and functional units, counted together.
 pub const MAX_UNITS: usize = 16;
 pub const MAX_COUNTERS: usize = 4;
@@ -121,11 +123,18 @@ table_types! {
         lendable_registers: u32,
         keeps_threads: bool,
         allocator_sees_registers: bool,
+        /// Whether each register of a value counts only while that register is live.
+        counts_parts: bool,
+        /// A value of several general registers starts at a multiple of this.
+        register_alignment: u32,
+        /// The sources of up to this many adjacent instructions of a clause stay live until the last of them.
+        replayed_clause: u32,
     }
 
     struct Mir {
         /// The name patterns, each with its opcode. The first that matches wins.
         opcodes: List<Number>,
+        features: List<Text>,
         boundary: Option<u16>,
         boundary_registers: List<Span>,
         classes: List<Class>,
@@ -146,6 +155,7 @@ table_types! {
         pattern: Text,
         file: u8,
         alignment: u16,
+        registers: u16,
     }
 
     struct SubRegister {
@@ -175,8 +185,8 @@ table_types! {
         bytes: u32,
         allocatable: u32,
         spill_cycles: Option<u16>,
-        /// The other file in which this file's values count too.
-        pool: Option<u8>,
+        /// Whether the file takes its registers from those of the general file's mode.
+        shares_pool: bool,
         reserved: List<Span>,
         null: Option<u32>,
         barrier: Barrier,
@@ -781,6 +791,8 @@ table_types! {
         ClosesWindow,
         /// Its predicate picks a source, so every lane is written.
         ChoosesByPredicate,
+        /// Writes its result before it has read all its sources, so the two get different registers.
+        WritesEarly,
     }
 
     /// The use that an instruction makes of one operand of its text.

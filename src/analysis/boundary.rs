@@ -87,7 +87,13 @@ impl StatedBoundary {
         }
         assign(&mut self.leaving, live_out.map(|place| (*place, false)));
         self.leaving.sort_unstable_by_key(|(place, _)| place.value);
-        self.leaving.dedup_by_key(|(place, _)| place.value);
+        self.leaving.dedup_by(|(later, _), (kept, _)| {
+            let is_same = later.value == kept.value;
+            if is_same {
+                (kept.start, kept.end) = (kept.start.min(later.start), kept.end.max(later.end));
+            }
+            is_same
+        });
         for effect in block.code().flat_map(|(_, lowered)| block.value_effects(lowered)) {
             if let Ok(at) =
                 self.leaving.binary_search_by_key(&effect.place.value, |(place, _)| place.value)
@@ -97,7 +103,12 @@ impl StatedBoundary {
         }
         let mut through = Levels::default();
         for (place, _) in self.leaving.iter().filter(|(_, is_mentioned)| !is_mentioned) {
-            through[place.file_index()] += i32::from(place.value_bytes);
+            let live = if tables.counts_parts {
+                place.end - place.start
+            } else {
+                place.value_bytes.into()
+            };
+            through[place.file_index()] += live as i32;
             check_live_bytes(through)?;
         }
         Ok(Boundary { through, crossings: &self.crossings, assumes_inputs: false })

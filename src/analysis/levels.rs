@@ -8,6 +8,14 @@ pub const FILES: usize = sched_desc::tables::MAX_ALLOCATABLE_FILES;
 /// The index of the general file.
 pub const GENERAL: usize = 0;
 
+/// Where [`counts_tuples`] holds, this level is no file's. It counts the general values of several registers a
+/// second time, because those leave gaps when they are allocated.
+pub const TUPLES: usize = FILES - 1;
+
+pub fn counts_tuples(tables: &Tables) -> bool {
+    tables.counts_parts && tables.allocatable_files().count() <= TUPLES
+}
+
 /// A number of bytes for each allocatable file.
 pub type Levels = [i32; FILES];
 
@@ -53,11 +61,16 @@ pub fn with_level(mut levels: Levels, file: usize, level: i32) -> Levels {
 pub struct Pressure {
     pub(crate) levels: Levels,
     register_bytes: u32,
+    counts_tuples: bool,
 }
 
 impl Pressure {
     pub(crate) fn new(tables: &Tables, levels: Levels) -> Self {
-        Self { levels, register_bytes: tables.files[GENERAL].bytes }
+        Self {
+            levels,
+            register_bytes: tables.files[GENERAL].bytes,
+            counts_tuples: counts_tuples(tables),
+        }
     }
 
     /// Returns the number of general registers in use, rounded up.
@@ -67,7 +80,8 @@ impl Pressure {
 
     /// Returns the bytes in use in the file that holds `register`, which may be physical or virtual.
     pub fn bytes_in_file_of(&self, register: Place) -> u32 {
-        self.levels.get(usize::from(register.file)).map_or(0, |&bytes| bytes as u32)
+        let files = &self.levels[..if self.counts_tuples { TUPLES } else { FILES }];
+        files.get(usize::from(register.file)).map_or(0, |&bytes| bytes as u32)
     }
 
     /// Returns the higher of the two pressures in each file.

@@ -21,7 +21,10 @@ pub use boundary::{Boundary, Crossing, StatedBoundary};
 pub use control::{Control, Frame};
 pub use flow::{BlockId, Flow};
 pub use interference::{Excerpt, ValueCopy, copy_at, interferences};
-pub use levels::{FILES, GENERAL, Levels, Pressure, highest, is_within, raised, sum, with_level};
+pub use levels::{
+    FILES, GENERAL, Levels, Pressure, TUPLES, counts_tuples, highest, is_within, raised, sum,
+    with_level,
+};
 pub use live_bytes::{LiveBytes, NOBODY};
 pub use loops::{USUAL_TRIPS, loop_depths, weighted, weights};
 pub use registers::RegisterLiveness;

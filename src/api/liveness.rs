@@ -88,7 +88,7 @@ impl<'k, K: BlockViews> Liveness<'k, K> {
         let (mut builder, mut model, mut meter) =
             (Builder::new(tables, None), PressureModel::default(), Meter::default());
         let graph = builder.build(tables, &lowered).map_err(|error| error.in_block(block))?;
-        model.build(graph, &lowered, &self.values.boundary(block));
+        model.build(tables, graph, &lowered, &self.values.boundary(block));
         meter.go_to_start(&model);
         let mut nodes = graph.nodes.entries().filter(|_| !graph.values.all.is_empty()).peekable();
         let at_instruction =

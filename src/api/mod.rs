@@ -7,6 +7,8 @@
 
 mod checks;
 mod liveness;
+#[allow(missing_docs, reason = "reached only through `__private`")]
+pub mod llvm;
 mod results;
 mod scheduler;
 mod timelines;

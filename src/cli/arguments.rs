@@ -91,6 +91,20 @@ pub enum MachineCommand {
     },
     /// Report everything that is wrong with a description
     Check { file: PathBuf },
+    /// Print a first description of a CPU, from the tables of the installed LLVM
+    ///
+    /// This needs a C++ compiler and LLVM's headers, which Debian has in llvm-19-dev.
+    Draft {
+        /// The CPU, by its name for `llc -mcpu`
+        #[arg(long = "llvm", value_name = "CPU")]
+        cpu: String,
+        /// LLVM's target triple [default: that of a target which has the CPU, of 64 bits if there is one]
+        #[arg(long)]
+        triple: Option<String>,
+        /// The llvm-config of the LLVM to ask
+        #[arg(long, value_name = "PROGRAM", default_value = "llvm-config-19")]
+        llvm_config: PathBuf,
+    },
     /// Rewrite a description in the newest format, keeping its comments
     Upgrade {
         file: PathBuf,
@@ -234,7 +248,7 @@ impl Tuning {
         };
         let idle = [
             (!self.registers.is_empty() && !renames, "--registers has no effect"),
-            (self.goal == Some(Goal::Pressure), "--goal has no effect"),
+            (self.goal.is_some_and(|it| it != Goal::Latency), "--goal has no effect"),
             (
                 self.strategy.as_ref().is_some_and(is_for_registers),
                 "this --strategy does not apply, and critical-path runs in its place",

@@ -1,4 +1,4 @@
-//! Runs `gensched machine`, which lists, shows, checks and upgrades machine descriptions.
+//! Runs `gensched machine`, which lists, shows, checks, drafts and upgrades machine descriptions.
 
 use std::path::Path;
 
@@ -9,6 +9,7 @@ use super::messages::{Failure, description_failure, tell};
 use super::output;
 use crate::Machine;
 use crate::machine::library;
+use crate::targets::llvm::draft::draft;
 
 pub fn run(command: &MachineCommand) -> Result<(), Failure> {
     output::print(&match command {
@@ -17,6 +18,10 @@ pub fn run(command: &MachineCommand) -> Result<(), Failure> {
         }
         MachineCommand::Show { machine } => show(&compile(machine)?.settings),
         MachineCommand::Check { file } => format!("ok: {}", summary(&compile_file(file)?.tables)),
+        MachineCommand::Draft { cpu, triple, llvm_config } => {
+            draft(llvm_config, cpu, triple.as_deref())
+                .map_err(|cause| Failure(format!("error: {cause}")))?
+        }
         MachineCommand::Upgrade { file, output } => return upgrade(file, output.as_deref()),
         MachineCommand::Schema => format!("{:#}\n", sched_desc::json_schema().as_value()),
     })
@@ -36,7 +41,7 @@ fn summary(tables: &sched_desc::tables::Tables) -> String {
     let opcodes = tables.opcodes.iter().filter(|opcode| opcode.supported).count();
     let (count, bytes) = (tables.files[0].count, tables.files[0].bytes);
     let line = format!(
-        "{:<10} {opcodes:>3} opcodes, {count:>3} registers of {bytes:>2} bytes  {}",
+        "{:<14} {opcodes:>3} opcodes, {count:>3} registers of {bytes:>2} bytes  {}",
         tables.name,
         tables.platforms.join(" ")
     );

@@ -55,9 +55,6 @@ impl Builder {
 
     fn with(tables: &Tables, costs: Costs, tracker: Tracker) -> Self {
         let mut graph = Graph::default();
-        for (at, file) in tables.allocatable_files().enumerate() {
-            graph.counted_in[at] = 1 << at | file.pool.map_or(0, |pool| 1 << pool);
-        }
         if let Some(filler) = tables.filler {
             let filler = Instruction::new(crate::machine::opcode(tables.fingerprint, filler), 1);
             graph.filler = Node::timed(tables, &filler, 1, 0);

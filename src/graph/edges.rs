@@ -3,7 +3,6 @@
 use super::node::{Flags, Node, NodeId};
 use super::reason::{DependenceKind, Reason};
 use super::values::Values;
-use crate::analysis::FILES;
 use crate::index::{ById, Id};
 use crate::machine::Pipe;
 use crate::place::Place;
@@ -55,8 +54,6 @@ pub struct Graph {
     /// Consecutive parts of a split message that are not next to each other.
     pub parted: Vec<(NodeId, NodeId)>,
     pub values: Values,
-    /// For each allocatable file, a bit for each file that its values count in: itself, and its pool.
-    pub counted_in: [u8; FILES],
     /// The pipe of the node being added.
     pub(super) next_pipe: Option<Pipe>,
 }

@@ -27,4 +27,4 @@ pub use edges::{DOWN, Edge, Graph, Link, SOFT, UP};
 pub use node::{Flags, Node, NodeId};
 pub use reason::{DependenceKind, Reason};
 pub use timed::{TimedBlock, TimedBlocks, in_graph_order};
-pub use values::{Value, ValueId};
+pub use values::{Value, ValueId, Values};

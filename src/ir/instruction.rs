@@ -149,6 +149,13 @@ impl<O: Copy> Instruction<O> {
         Self { is_debug: true, ..self }
     }
 
+    /// Leaves out the memory accesses of the instruction's opcode. The caller then states, with
+    /// [`Relation::Before`](crate::Relation::Before), every order that memory needs.
+    #[must_use]
+    pub const fn with_stated_memory(self) -> Self {
+        Self { lists_memory: true, ..self }
+    }
+
     /// States that each lane of its destination gets exactly the bits of a constant, of a scalar source,
     /// or of the same lane of its source, with no conversion or modifier. Only such an instruction may be
     /// removed, or given another form, by [`Scheduler::rewrite`](crate::Scheduler::rewrite).

@@ -13,6 +13,8 @@ pub struct Occupancy {
     pub most_registers: Option<u32>,
     /// Other code calls the kernel, so a callee-saved register costs as much as a spill.
     pub is_callee: bool,
+    /// The registers of each mode that other files of the same pool take.
+    pub pooled: u32,
 }
 
 impl Occupancy {
@@ -28,7 +30,8 @@ impl Occupancy {
         let saved = tables.callee_saved.iter().filter(|it| self.is_callee && it.file == 0);
         let size = tables.files[0].bytes;
         for general in modes.iter_mut().filter_map(|mode| mode.registers[0].as_mut()) {
-            let count = self.most_registers.map_or(*general, |most| most.min(*general));
+            let count = general.saturating_sub(self.pooled).min(tables.files[0].count);
+            let count = self.most_registers.map_or(count, |most| most.min(count));
             let within = |it: &Span| (it.end / size).min(count).saturating_sub(it.start / size);
             *general = count.saturating_sub(saved.clone().map(within).sum());
         }

@@ -9,7 +9,9 @@
 
 pub mod bounds;
 mod clock;
+mod first_fit;
 mod pace;
+mod parts;
 mod pressure;
 mod problem;
 mod simulator;
@@ -18,6 +20,7 @@ mod wait_clock;
 mod walker;
 
 pub use clock::Clock;
+pub use first_fit::{FirstFit, Guess};
 pub use pace::{Pace, threads_with};
 pub use pressure::{Meter, PressureModel, TouchId, Users};
 pub use problem::Problem;

@@ -66,7 +66,7 @@ impl Pace {
             let (block, index, own) = (
                 subject.site.block as usize,
                 subject.site.index as usize,
-                Work::of(facts, &subject),
+                Work::of(tables, facts, &subject),
             );
             let latency = times.block(block).nodes[index].latency as u64;
             longest += u64::from(own.cycles) * u64::from(threads)

@@ -3,9 +3,13 @@
 //! Dependences fix which write each read sees. Call such a write and read a *pair*. A pair is open while
 //! its write is done and its read is not, and a value is live while it has an open pair. Each node opens
 //! and closes a fixed number of pairs. A live value counts with its whole size, once it has been written.
+//! Where the allocator counts parts, each [part](super::parts) of a value is taken as a value of its own.
 //! The pressure at a node is its results plus the values that stay live after it.
 
-use crate::analysis::{Boundary, FILES, Levels, highest, raised};
+use sched_desc::tables::Tables;
+
+use super::parts::{Parts, live_runs};
+use crate::analysis::{Boundary, GENERAL, Levels, TUPLES, counts_tuples, highest, raised};
 use crate::effects::{Effect, LoweredBlock};
 use crate::graph::{Flags, Graph, Node, NodeId, Value, ValueId};
 use crate::index::{ById, Id, Lists};
@@ -103,8 +107,9 @@ pub struct PressureModel {
     /// touch stands for the definitions of the value's cells, which are then out of date.
     replacers: ById<ValueId, TouchId>,
     latest_touches: ById<ValueId, TouchId>,
+    parts: Parts,
 }
-reserves!(PressureModel: touches, touch_starts, entry_states, exit_states, definitions, replacers, latest_touches);
+reserves!(PressureModel: touches, touch_starts, entry_states, exit_states, definitions, replacers, latest_touches, parts);
 
 impl PressureModel {
     #[inline(always)]
@@ -123,6 +128,11 @@ impl PressureModel {
         self.touch_range(node).map(TouchId::at).zip(self.touches_of(node))
     }
 
+    /// Gives the number of values, or of their parts, that the touches name.
+    pub fn value_count(&self) -> usize {
+        self.entry_states.len()
+    }
+
     pub fn find_users(&self, users: &mut Users) {
         let uses =
             |node: NodeId| self.touches_of(node).iter().map(move |touch| (touch.value, node));
@@ -131,46 +141,97 @@ impl PressureModel {
     }
 
     /// Builds the model for `block`. `graph` must be the graph of that block.
-    pub fn build(&mut self, graph: &Graph, block: &LoweredBlock<'_>, boundary: &Boundary<'_>) {
-        let count = |levels, file: usize, bytes| raised(levels, graph.counted_in[file], bytes);
-        let through =
-            (0..FILES).fold(Levels::default(), |all, at| count(all, at, boundary.through[at]));
-        self.entry_levels = through;
+    pub fn build(
+        &mut self,
+        tables: &Tables,
+        graph: &Graph,
+        block: &LoweredBlock<'_>,
+        boundary: &Boundary<'_>,
+    ) {
+        self.entry_levels = boundary.through;
         let values = &graph.values;
         if values.all.is_empty() {
             return;
+        } else if !tables.counts_parts {
+            self.add_nodes(
+                graph,
+                block,
+                boundary,
+                &values.all,
+                |it| 1 << it.file,
+                |id, value, place| [(id, value, place)],
+            );
+            return;
         }
-        refill(&mut self.definitions, values.cells() as usize, INHERITED);
-        refill(&mut self.entry_states, values.all.len(), State::default());
-        refill(&mut self.replacers, values.all.len(), TouchId::NONE);
-        refill(&mut self.latest_touches, values.all.len(), TouchId::NONE);
+        let is_tuple = |(_, it): (_, Value)| {
+            usize::from(it.file) == GENERAL && u32::from(it.bytes) > tables.files[GENERAL].bytes
+        };
+        let has_level = counts_tuples(tables);
+        let files_of = |part: &Value| {
+            1 << part.file
+                | u8::from(has_level && values.find(part.number).is_some_and(is_tuple)) << TUPLES
+        };
+        let mut parts = std::mem::take(&mut self.parts);
+        parts.cut(tables, values, block, boundary.crossings);
+        self.add_nodes(graph, block, boundary, &parts.all, files_of, |id, _, place| {
+            parts.touched(id, place.byte_range())
+        });
+        self.parts = parts;
+    }
+
+    /// Finds the touches of `counted`, which are the block's values or their parts. `files_of` gives the files
+    /// that one of them counts in, and `split` turns a place in a value into places in them.
+    #[inline(always)]
+    fn add_nodes<I: IntoIterator<Item = (ValueId, Value, Place)>>(
+        &mut self,
+        graph: &Graph,
+        block: &LoweredBlock<'_>,
+        boundary: &Boundary<'_>,
+        counted: &[Value],
+        files_of: impl Fn(&Value) -> u8,
+        split: impl Fn(ValueId, Value, Place) -> I,
+    ) {
+        let cells = counted.last().map_or(0, |last| last.first_cell + last.cells());
+        refill(&mut self.definitions, cells as usize, INHERITED);
+        refill(&mut self.entry_states, counted.len(), State::default());
+        refill(&mut self.replacers, counted.len(), TouchId::NONE);
+        refill(&mut self.latest_touches, counted.len(), TouchId::NONE);
         refill(&mut self.touch_starts, 1, 0);
         self.touches.clear();
         for node in graph.nodes.iter() {
             let first = self.touches.next_id();
             for effect in block.effects_at(node.instruction as usize) {
-                let Some((id, value)) = effect.place.value_index().and_then(|it| values.find(it))
+                let Some((id, value)) =
+                    effect.place.value_index().and_then(|it| graph.values.find(it))
                 else {
                     continue;
                 };
-                if boundary.assumes_inputs
-                    && !effect.writes()
-                    && self.latest_touches[id] == TouchId::NONE
-                {
-                    self.entry_states[id].writes = 1;
+                for (id, value, place) in split(id, value, effect.place) {
+                    if boundary.assumes_inputs
+                        && !effect.writes()
+                        && self.latest_touches[id] == TouchId::NONE
+                    {
+                        self.entry_states[id].writes = 1;
+                    }
+                    let touch = self.touch(id, value.bytes, files_of(&value), first);
+                    self.add_effect(effect, &place, node, &value, touch);
                 }
-                let touch =
-                    self.touch(id, value.bytes, graph.counted_in[usize::from(value.file)], first);
-                self.add_effect(effect, node, &value, touch);
             }
             self.touch_starts.push(self.touches.len() as u32);
         }
         for crossing in boundary.crossings {
-            let Some((id, value)) = values.find(crossing.value) else { continue };
-            self.entry_states[id].writes |= i32::from(crossing.written_on_entry);
-            if crossing.live_out != 0 && u32::from(crossing.cell) < value.cells() {
-                self.cut_into_cells(id, &value);
-                self.open_pairs(id, value.first_cell + u32::from(crossing.cell), crossing.live_out);
+            let Some((id, value)) = graph.values.find(crossing.value) else { continue };
+            let whole = Place::value(value.number, value.bytes);
+            for (id, ..) in split(id, value, whole) {
+                self.entry_states[id].writes |= i32::from(crossing.written_on_entry);
+            }
+            for run in live_runs(crossing).filter(|it| it.start < whole.end) {
+                for (id, value, place) in
+                    split(id, value, whole.bytes(run.start..run.end.min(whole.end)))
+                {
+                    self.cut_into_cells(id, &value);
+                    self.read_parts(id, &value, &place);
+                }
             }
         }
         copy(&mut self.exit_states, &self.entry_states);
@@ -178,11 +239,10 @@ impl PressureModel {
             self.exit_states[touch.value] = self.exit_states[touch.value].after(touch);
         }
         let levels_of = |states: &[State]| {
-            let mut levels = through;
-            for (value, _) in values.all.iter().zip(states).filter(|(_, state)| state.counts()) {
-                levels = count(levels, value.file.into(), value.bytes.into());
-            }
-            levels
+            let live = counted.iter().zip(states).filter(|(_, state)| state.counts());
+            live.fold(boundary.through, |levels, (it, _)| {
+                raised(levels, files_of(it), it.bytes.into())
+            })
         };
         (self.entry_levels, self.exit_levels) =
             (levels_of(&self.entry_states), levels_of(&self.exit_states));
@@ -201,8 +261,15 @@ impl PressureModel {
     }
 
     #[inline(always)]
-    fn add_effect(&mut self, effect: &Effect, node: &Node, value: &Value, touch: TouchId) {
-        let (id, place) = (self.touches[touch].value, &effect.place);
+    fn add_effect(
+        &mut self,
+        effect: &Effect,
+        place: &Place,
+        node: &Node,
+        value: &Value,
+        touch: TouchId,
+    ) {
+        let id = self.touches[touch].value;
         if !effect.writes() {
             self.touches[touch].opens -= match self.touches.get_mut(self.replacers[id]) {
                 Some(replacer) => {

@@ -26,14 +26,20 @@ pub struct Work {
 }
 
 impl Work {
-    pub fn of(unit: &Throughput, subject: &Subject<'_>) -> Self {
+    pub fn of(tables: &Tables, unit: &Throughput, subject: &Subject<'_>) -> Self {
         let instruction = subject.instruction;
+        let family = &tables.families
+            [usize::from(tables.opcodes[usize::from(instruction.opcode.index)].family)];
         let pipe = unit.pipes.iter().position(|it| subject.matches_any(&it.matches));
         let lanes = u32::from(instruction.width) * u32::from(instruction.element_bytes.div_ceil(4));
         let passes = pipe.map_or(0, |it| lanes.div_ceil(unit.pipes[it].lanes.into()).max(1));
+        let held =
+            family.holds.iter().map(|it| u32::from(it.cycles)).max().filter(|_| pipe.is_some());
         Self {
             pipe: pipe.map(|it| it as u8),
-            cycles: (passes * u32::from(instruction.repeats.max(1))).min(u16::MAX.into()) as u16,
+            cycles: (passes * u32::from(instruction.repeats.max(1)))
+                .max(held.unwrap_or(0))
+                .min(u16::MAX.into()) as u16,
             may_miss: unit.may_miss.binary_search(&instruction.opcode.index).is_ok(),
         }
     }

@@ -29,13 +29,13 @@ pub fn balance_pipes(tables: &Tables, effects: &Effects, weights: &[u64]) -> Vec
     for (at, block) in effects.blocks().enumerate().filter(|it| weights[it.0] > 0) {
         for (index, lowered) in block.code() {
             let subject = Subject::new(tables, &block, Site::new(at, index));
-            let Some((from, cycles)) = load(&Work::of(unit, &subject)) else { continue };
+            let Some((from, cycles)) = load(&Work::of(tables, unit, &subject)) else { continue };
             levels[..=level_of(at)].iter_mut().for_each(|loads| loads[from] += cycles);
             // A spacer keeps two instructions of its pipe apart.
             for form in block.exact_forms(tables, index).filter(|_| !lowered.instruction.is_spacer)
             {
                 let instruction = &lowered.instruction.in_form(tables, form);
-                let other = load(&Work::of(unit, &Subject { instruction, ..subject }));
+                let other = load(&Work::of(tables, unit, &Subject { instruction, ..subject }));
                 choices.extend(other.map(|other| (subject.site, form, (from, cycles), other)));
             }
         }

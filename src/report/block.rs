@@ -106,7 +106,7 @@ impl KernelReport<'_> {
         lines: &[Line],
     ) -> Option<Vec<u32>> {
         let (mut model, mut meter) = (PressureModel::default(), Meter::default());
-        model.build(graph, block, &self.values.as_ref()?.boundary(at));
+        model.build(self.tables(), graph, block, &self.values.as_ref()?.boundary(at));
         meter.go_to_start(&model);
         let mut nodes = vec![None; block.instructions.len()];
         for (id, node) in graph.nodes.entries().filter(|_| !graph.values.all.is_empty()) {

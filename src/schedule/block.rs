@@ -91,7 +91,7 @@ impl BlockScheduler {
         schedule.order.clear();
         schedule.order.reserve(block.instructions.len() + graph.len() / TYPICAL_NODES_PER_FILLER);
 
-        pressure.build(graph, block, boundary);
+        pressure.build(tables, graph, block, boundary);
         let mut problem = Problem::new(tables, graph, pressure);
         let input = progress.best.start(&problem, &mut progress.trial);
         schedule.start(input.cycles, Pressure::new(tables, input.peak));
@@ -109,7 +109,7 @@ impl BlockScheduler {
         if has_parted_messages {
             // A group is a run of nodes, so the graph is built again with the parts side by side.
             let graph = builder.build_in_order(tables, block, gather.run(&problem))?;
-            pressure.build(graph, block, boundary);
+            pressure.build(tables, graph, block, boundary);
             problem = Problem::new(tables, graph, pressure);
             progress.best.start(&problem, &mut progress.trial);
         }

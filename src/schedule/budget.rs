@@ -4,7 +4,7 @@ use sched_desc::tables::{File, Mode, Tables};
 
 use super::options::{Goal, Options};
 use super::orders::Cost;
-use crate::analysis::{FILES, GENERAL, Levels, highest, is_within};
+use crate::analysis::{FILES, GENERAL, Levels, TUPLES, counts_tuples, highest, is_within};
 use crate::model::Problem;
 
 /// The largest limit in bytes. It keeps a limit, with the values that are added to it, within an `i32`.
@@ -44,7 +44,15 @@ impl Allowance {
             let wants_lowest = file.is_minimised() && options.effective_goal() == Goal::Pressure;
             wanted[at] = if wants_lowest { 0 } else { capacity[at] };
         }
+        if counts_tuples(tables) {
+            (capacity[TUPLES], wanted[TUPLES]) = (LARGEST_LIMIT as i32, LARGEST_LIMIT as i32);
+        }
         Self { capacity, wanted, spill_cycles, may_grow: false }
+    }
+
+    /// Returns this allowance with other limits, for a kernel that would sooner keep its order than spill.
+    pub fn held_to(&self, capacity: Levels) -> Self {
+        Self { capacity, wanted: capacity, may_grow: true, ..*self }
     }
 
     /// Raises the allowance to cover a block's `peak`. A kernel takes as many registers as its fullest

@@ -3,7 +3,7 @@
 //! A block goes through its effort's rows from top to bottom, and each row's step runs if its condition
 //! holds by then. Each effort tries every order that the one below it tries, so it is never worse.
 
-use super::options::{Effort, Options};
+use super::options::{Effort, Goal, Options};
 use super::steps::fit::{AGAINST_SPILLS, BROAD, Fitting, ONE_PASS, QUICK, THOROUGH};
 use super::steps::hoist::When;
 use super::steps::{Passes, Progress, Step, Task, critical_path, hoist, input, named, prove};
@@ -50,6 +50,7 @@ const DEFAULT_ROWS: &[Row] = &[
     (is_short_and_limited, fit_in_one_pass),
     (is_limited, fit_in_a_few_passes),
     (is_limited, hoist::less_far),
+    (is_limited_and_refined, hoist::after_making_room),
     (is_before_allocation, hoist::with_fewer_cheap_spills),
 ];
 
@@ -90,9 +91,16 @@ impl Effort {
     }
 }
 
+/// To refine another scheduler's order, a block must save over one part in this many of its cycles.
+pub const CLEAR_GAIN: u64 = 8;
+
 /// Takes a block through the rows that its options choose.
 pub fn run_steps(task: &Task<'_>, progress: &mut Progress, passes: &mut Passes) {
-    let Options { strategy, effort, .. } = task.options;
+    let Options { strategy, effort, goal, .. } = task.options;
+    let is_refined = *goal == Some(Goal::Refine) && task.has_values();
+    if is_refined && progress.gap() as u64 * CLEAR_GAIN <= progress.best.cost.cycles as u64 {
+        return;
+    }
     let rows = if strategy.is_some() { &[STRATEGY_ROWS] } else { effort.plan().rows };
     for (applies, step) in rows.iter().copied().flatten() {
         if applies(task, progress) {
@@ -153,6 +161,10 @@ fn may_fit_unaided(task: &Task<'_>, progress: &Progress) -> bool {
 
 fn is_limited(_: &Task<'_>, progress: &Progress) -> bool {
     progress.facts.was_limited
+}
+
+fn is_limited_and_refined(task: &Task<'_>, progress: &Progress) -> bool {
+    progress.facts.was_limited && task.options.goal == Some(Goal::Refine)
 }
 
 fn is_short_and_limited(task: &Task<'_>, progress: &Progress) -> bool {

@@ -7,11 +7,14 @@ use sched_desc::tables::{Mode, Tables};
 use super::block::{BlockScheduler, Request};
 use super::budget::{Allowance, cycles_of_spills};
 use super::options::{Effort, Goal, Options};
+use super::refine::refine;
 use super::result::{KernelSchedule, Schedule};
+use super::tighten::Packer;
 use crate::analysis::{FILES, GENERAL, Levels, ValueLiveness, weights};
 use crate::effects::Effects;
 use crate::error::Error;
 use crate::graph::TimedBlocks;
+use crate::ir::Occupancy;
 
 /// A mode with fewer threads must save one part in this many of the cycles, as the model is rough.
 const CLEAR_GAIN: u128 = 4;
@@ -30,16 +33,52 @@ pub fn schedule_kernel(
 ) -> Result<KernelSchedule, Error> {
     debug_assert_eq!(liveness.is_some(), effects.has_values());
     let mut kernel = Kernel { scheduler, tables, effects, liveness, options, timings };
-    let is_free = options.registers[GENERAL].is_none();
-    let modes = if is_free { options.occupancy.modes(tables) } else { Vec::new() };
+    let refines = liveness.is_some() && options.goal == Some(Goal::Refine);
+    let has_pool = liveness.is_some() && tables.files.iter().any(|it| it.shares_pool);
+    if !refines && !has_pool {
+        return schedule_afresh(&mut kernel);
+    }
+    let input = kernel.measure()?;
+    let options = &with_pool_shared(tables, options, input.peak_before().levels);
+    let kernel = &mut Kernel { options, ..kernel };
+    if refines { refine(kernel, input) } else { schedule_afresh(kernel) }
+}
+
+/// Chooses the kernel's mode, and then holds it to that mode if the allocator is expected to take more.
+fn schedule_afresh(kernel: &mut Kernel<'_>) -> Result<KernelSchedule, Error> {
+    let (best, options) = (choose_mode(kernel)?, kernel.options);
+    let is_chosen =
+        !kernel.modes().is_empty() && options.blocks.is_none() && options.strategy.is_none();
+    let Some(packer) =
+        Packer::new(kernel).filter(|_| is_chosen && options.effective_goal() == Goal::Latency)
+    else {
+        return Ok(best);
+    };
+    let allowance = Allowance::new(kernel.tables, options, None);
+    let schedule = |at, limits| kernel.schedule_block(at, allowance.held_to(limits), options);
+    let packed = packer.tighten((best.blocks.clone(), best.limits), best.registers, schedule)?;
+    let fits = packed.taken.iter().all(|&it| it <= best.registers);
+    Ok(if fits { KernelSchedule { blocks: packed.blocks, ..best } } else { best })
+}
+
+/// Holds each file that shares the general file's pool to the input's `peak`, and takes those registers out
+/// of every mode.
+fn with_pool_shared(tables: &Tables, options: &Options, peak: Levels) -> Options {
+    let mut options = options.clone();
+    for (at, file) in tables.allocatable_files().enumerate().filter(|it| it.1.shares_pool) {
+        let needed = (peak[at] as u32).div_ceil(file.bytes).min(file.allocatable);
+        options.occupancy.pooled += *options.registers[at].get_or_insert(needed);
+    }
+    options
+}
+
+/// Schedules the kernel in its smallest mode, and in each larger one that may pay.
+fn choose_mode(kernel: &mut Kernel<'_>) -> Result<KernelSchedule, Error> {
+    let (tables, options, modes) = (kernel.tables, kernel.options, kernel.modes());
     let mut best = kernel.schedule_in(modes.first(), modes.len() > 1)?;
     let (mut threads, mut was_limited) =
         (modes.first().map_or(1, |it| it.threads), best.was_limited());
     let smallest = best.limits;
-    let weights = || match liveness {
-        Some(liveness) => weights(&liveness.flow, effects, |it| options.trips(&[], it)),
-        None => Vec::new(),
-    };
     for (at, mode) in modes.iter().enumerate().skip(1) {
         let limits = Allowance::new(tables, options, Some(mode)).capacity;
         let mut peak = best.peak_after().levels;
@@ -54,7 +93,7 @@ pub fn schedule_kernel(
             let larger = kernel.schedule_in(Some(mode), at + 1 < modes.len())?;
             was_limited = larger.was_limited();
             if relieves_spill
-                || is_clear_gain([(&best, threads), (&larger, mode.threads)], &weights())
+                || is_clear_gain([(&best, threads), (&larger, mode.threads)], &kernel.weights())
             {
                 (best, threads) = (larger, mode.threads);
             }
@@ -63,6 +102,22 @@ pub fn schedule_kernel(
                 (limits, registers_in(tables, options, Some(mode)), mode.threads);
         }
     }
+    // A function that must save registers anyway gains little from saving fewer, and squeezing it costs cycles.
+    let must_save = best.peak_after().levels[GENERAL] > best.limits[GENERAL];
+    if must_save
+        && options.occupancy.is_callee
+        && !tables.callee_saved.is_empty()
+        && !modes.is_empty()
+    {
+        let occupancy = Occupancy { is_callee: false, ..options.occupancy };
+        let options = &Options { occupancy, ..options.clone() };
+        return choose_mode(&mut Kernel {
+            scheduler: kernel.scheduler,
+            timings: None,
+            options,
+            ..*kernel
+        });
+    }
     // An allocator that keeps as many threads as it can finds the mode by itself, and need not be told.
     Ok(KernelSchedule {
         needs_larger_mode: best.limits != smallest && !tables.keeps_threads,
@@ -70,7 +125,7 @@ pub fn schedule_kernel(
     })
 }
 
-fn registers_in(tables: &Tables, options: &Options, mode: Option<&Mode>) -> u32 {
+pub fn registers_in(tables: &Tables, options: &Options, mode: Option<&Mode>) -> u32 {
     let stated = options.registers[GENERAL].or(mode.and_then(|mode| mode.registers[GENERAL]));
     stated.unwrap_or(tables.files[GENERAL].allocatable)
 }
@@ -83,12 +138,12 @@ fn is_clear_gain(smaller_and_larger: [(&KernelSchedule, u32); 2], weights: &[u64
     after * threads < before * fewer_threads && after * CLEAR_GAIN <= before * (CLEAR_GAIN - 1)
 }
 
-struct Kernel<'a> {
+pub struct Kernel<'a> {
     scheduler: &'a mut BlockScheduler,
-    tables: &'a Tables,
-    effects: &'a Effects,
-    liveness: Option<&'a ValueLiveness>,
-    options: &'a Options,
+    pub tables: &'a Tables,
+    pub effects: &'a Effects,
+    pub liveness: Option<&'a ValueLiveness>,
+    pub options: &'a Options,
     timings: Option<&'a mut TimedBlocks>,
 }
 
@@ -99,6 +154,25 @@ struct Attempt {
 }
 
 impl Kernel<'_> {
+    /// Returns the modes to choose from. There are none if the caller has limited the general registers.
+    pub fn modes(&self) -> Vec<Mode> {
+        let is_free = self.options.registers[GENERAL].is_none();
+        if is_free { self.options.occupancy.modes(self.tables) } else { Vec::new() }
+    }
+
+    /// Returns how often each block is taken to run. A kernel without values has no weights here.
+    pub fn weights(&self) -> Vec<u64> {
+        let trips = |block| self.options.trips(&[], block);
+        self.liveness.map_or(Vec::new(), |it| weights(&it.flow, self.effects, trips))
+    }
+
+    /// Returns the figures of the input's own order.
+    fn measure(&mut self) -> Result<KernelSchedule, Error> {
+        let (frozen, timings) = (Options { blocks: Some(0..0), ..self.options.clone() }, None);
+        Kernel { scheduler: self.scheduler, options: &frozen, timings, ..*self }
+            .schedule_in(None, false)
+    }
+
     fn schedule_in(
         &mut self,
         mode: Option<&Mode>,
@@ -111,7 +185,13 @@ impl Kernel<'_> {
         };
         let Attempt { blocks, .. } = self.attempt(first, options)?;
         let registers = registers_in(tables, options, mode);
-        Ok(KernelSchedule { blocks, registers, limits: first.capacity, needs_larger_mode: false })
+        Ok(KernelSchedule {
+            blocks,
+            registers,
+            limits: first.capacity,
+            needs_larger_mode: false,
+            paces: None,
+        })
     }
 
     /// Schedules the kernel, starting from the allowance `first`. Within one allowance, more effort makes
@@ -214,7 +294,7 @@ impl Kernel<'_> {
         }
     }
 
-    fn schedule_block(
+    pub fn schedule_block(
         &mut self,
         at: usize,
         allowance: Allowance,

@@ -26,12 +26,14 @@ mod orders;
 mod pacing;
 mod pressure;
 mod random;
+mod refine;
 mod region;
 mod rename;
 mod repack;
 mod result;
 mod run;
 mod steps;
+mod tighten;
 mod versions;
 mod waits;
 

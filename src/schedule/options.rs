@@ -19,6 +19,9 @@ pub enum Goal {
     Latency,
     /// The lowest peak of live registers, with the general registers first.
     Pressure,
+    /// The fewest cycles, for a kernel that another scheduler has already ordered. The kernel keeps the
+    /// register mode of that order, and a block changes only for a clear gain.
+    Refine,
 }
 
 /// What a finished kernel should be fast at, on a machine that runs many threads. Whichever is chosen, a
@@ -156,7 +159,8 @@ impl Options {
     }
 
     /// Sets what a finished kernel should be fast at, on a machine that runs many threads. It applies to
-    /// the calls that write waits or rename, at every effort but [`Effort::Fast`].
+    /// the calls that write waits or rename, at every effort but [`Effort::Fast`]. Before allocation it only
+    /// has [the paces](crate::KernelSchedule::paces) timed.
     #[must_use]
     pub fn objective(self, objective: Objective) -> Self {
         Self { objective: Some(objective), ..self }
@@ -186,7 +190,8 @@ impl Options {
 
     pub(crate) fn effective_goal(&self) -> Goal {
         let is_for_pressure = matches!(self.strategy, Some(Strategy::Lifo | Strategy::SethiUllman));
-        self.goal.unwrap_or(if is_for_pressure { Goal::Pressure } else { Goal::Latency })
+        let goal = self.goal.map(|it| if it == Goal::Refine { Goal::Latency } else { it });
+        goal.unwrap_or(if is_for_pressure { Goal::Pressure } else { Goal::Latency })
     }
 }
 

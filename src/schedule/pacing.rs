@@ -2,12 +2,13 @@
 
 use sched_desc::tables::Tables;
 
+use super::result::KernelSchedule;
 use crate::analysis::Flow;
-use crate::effects::Effects;
+use crate::effects::{Effects, LoweredBlock};
 use crate::error::Error;
 use crate::graph::{Builder, Costs, TimedBlocks, in_graph_order};
 use crate::hooks::{AllocatedKernel, WaitScheme};
-use crate::ir::{Exit, Line};
+use crate::ir::{Exit, Line, Step};
 use crate::model::{Code, Interlocked, Pace, Simulator, WaitClock, threads_with};
 
 /// What timing needs to know of a kernel, whichever version of it is timed.
@@ -33,7 +34,7 @@ impl Pacer<'_> {
         lines: &[Vec<Line>],
     ) -> Result<Option<(Pace, Vec<u64>)>, Error> {
         let Self { tables, flow, exits, .. } = *self;
-        if tables.throughput.is_none() || effects.has_values() {
+        if tables.throughput.is_none() {
             return Ok(None);
         }
         // Memory keeps its own order, so a thread never stalls for a dependence through it.
@@ -55,6 +56,26 @@ impl Pacer<'_> {
         });
         Ok(Pace::of(code, self.weights, threads_with(tables, self.registers))
             .map(|it| (it, cycles.collect())))
+    }
+
+    /// Returns the pace of a kernel before allocation, in its input order and in the new one. The input has the
+    /// threads of the result, unless its peak needs a larger mode.
+    pub fn time_orders(
+        &self,
+        effects: &Effects,
+        schedule: &KernelSchedule,
+    ) -> Result<Option<[Pace; 2]>, Error> {
+        let as_written = |it: LoweredBlock<'_>| {
+            (0..it.instructions.len()).map(|at| Line::plain(Step::Instruction(at))).collect()
+        };
+        let input =
+            Self { registers: self.registers.max(schedule.peak_before().registers()), ..*self };
+        let before = input.time(effects, &effects.blocks().map(as_written).collect::<Vec<_>>())?;
+        let after = self.time(
+            effects,
+            &schedule.blocks.iter().map(|it| Line::all_plain(&it.order)).collect::<Vec<_>>(),
+        )?;
+        Ok(before.zip(after).map(|(before, after)| [before.0, after.0]))
     }
 
     fn times(&self, effects: &Effects, lines: &[Vec<Line>]) -> Result<TimedBlocks, Error> {

@@ -73,6 +73,15 @@ impl Schedule {
         self.accumulator_pairs
     }
 
+    /// Returns this order with the lower bound that was found for `other`, an order of the same block.
+    pub(super) fn with_bound_of(&self, other: &Self) -> Self {
+        Self { lower_bound: other.lower_bound, ..self.clone() }
+    }
+
+    pub(super) fn is_changed(&self) -> bool {
+        self.order.iter().enumerate().any(|(at, step)| *step != Step::Instruction(at))
+    }
+
     /// Resets the figures to those of a block that keeps its order, and of which nothing is proved.
     pub(super) fn start(&mut self, cycles: i32, peak: Pressure) {
         let (order, cycles) = (std::mem::take(&mut self.order), cycles as u64);
@@ -96,6 +105,7 @@ pub struct KernelSchedule {
     pub(crate) limits: Levels,
     /// Whether a mode was chosen other than the smallest.
     pub(crate) needs_larger_mode: bool,
+    pub(crate) paces: Option<Box<[Pace; 2]>>,
 }
 
 impl KernelSchedule {
@@ -121,6 +131,12 @@ impl KernelSchedule {
     /// limit, or else that of the chosen mode.
     pub fn registers(&self) -> u32 {
         self.registers
+    }
+
+    /// Returns the pace of the input and of the result, for a kernel with virtual registers on a machine that
+    /// runs many threads. They are timed only if the options state an [objective](crate::Options::objective).
+    pub fn paces(&self) -> Option<[Pace; 2]> {
+        self.paces.as_deref().copied()
     }
 
     /// Returns the highest pressure of the input.

@@ -77,7 +77,23 @@ impl Engine {
                 liveness.solve(tables, kernel, effects)?;
             }
             let liveness = effects.has_values().then_some(&*liveness);
-            Scheduled::plain(schedule_kernel(blocks, tables, effects, liveness, job.options, None)?)
+            let mut schedule =
+                schedule_kernel(blocks, tables, effects, liveness, job.options, None)?;
+            if let Some(liveness) = liveness.filter(|_| job.options.objective.is_some()) {
+                let (flow, registers) = (&liveness.flow, schedule.registers);
+                let weights = &weights(flow, effects, |block| job.options.trips(&[], block));
+                let pacer = Pacer {
+                    tables,
+                    costs: blocks.costs,
+                    flow,
+                    exits: &[],
+                    waits: None,
+                    weights,
+                    registers,
+                };
+                schedule.paces = pacer.time_orders(effects, &schedule)?.map(Box::new);
+            }
+            Scheduled { paces: schedule.paces(), ..Scheduled::plain(schedule) }
         };
         Ok(Outcome {
             edits: scheduled.edits(&self.effects),

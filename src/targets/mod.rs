@@ -9,7 +9,7 @@
 mod formats;
 pub mod intel;
 mod kernel_text;
-mod llvm;
+pub mod llvm;
 mod sparc;
 #[cfg(all(test, feature = "load"))]
 mod stall_counts;

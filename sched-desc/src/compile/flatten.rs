@@ -6,7 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::diagnostics::Report;
 use super::schema::{self, Description, Name};
-use crate::tables::{List, Tables, Target, Text};
+use crate::tables::{List, MAX_ALIASES, Tables, Target, Text};
 
 const MAX_NAME_BYTES: usize = 64;
 
@@ -76,7 +76,7 @@ impl Flattener<'_> {
         let first_beyond = [
             (all.registers.keys().nth(48), "48 register files"),
             (all.memory.keys().nth(16), "16 memory spaces"),
-            (all.aliases.keys().nth(256), "256 aliases"),
+            (all.aliases.keys().nth(MAX_ALIASES), "256 aliases"),
             (all.families.keys().nth(1024), "1,024 families"),
             (all.bypasses.keys().nth(256), "256 bypasses"),
             (all.opcodes.keys().nth(8192), "8,192 opcodes"),

@@ -38,6 +38,7 @@ impl Flattener<'_> {
             mir.callee_saved.iter().filter_map(|it| self.register_span(it)).collect();
         self.tables.mir = Mir {
             opcodes: self.opcode_patterns(),
+            features: texts(&mir.features),
             boundary: mir.boundary.as_ref().and_then(|name| self.opcode_named(name)),
             boundary_registers: (mir.boundary_registers.iter())
                 .filter_map(|name| self.register_span(name))
@@ -84,6 +85,7 @@ impl Flattener<'_> {
                 pattern: text(it),
                 file,
                 alignment,
+                registers: class.registers.unwrap_or(1),
             }));
         }
         classes.sort_by_key(|class| precedence(&class.pattern));

@@ -27,12 +27,11 @@ impl Flattener<'_> {
             self.tables.files.to_mut().push(space);
         }
         self.aliases();
-        for (at, (_, file)) in registers.iter().enumerate() {
+        for (at, (name, file)) in registers.iter().enumerate() {
+            self.check_pool(at, name);
             let reserved = self.spans_within(at, &file.reserved);
             let guards_memory = self.spans_within(at, &file.guards_memory);
-            let pool = file.pool.as_ref().and_then(|name| self.pool(at, name));
             let file = &mut self.tables.files.to_mut()[at];
-            file.pool = pool;
             let special = file.null.is_some() || file.barrier != Barrier::None || file.indivisible;
             file.plain_bytes =
                 if special || !guards_memory.is_empty() { 0 } else { file.total_bytes() };
@@ -42,19 +41,15 @@ impl Flattener<'_> {
         self.modes();
     }
 
-    /// Finds the file with which the file at index `own` shares its pool.
-    fn pool(&mut self, own: usize, name: &Name) -> Option<u8> {
-        let registers = &self.description.registers;
-        self.look_up("register file", name, registers.keys())?;
-        let (files, other) = (&self.tables.files, &registers[name]);
-        let fits =
-            files[own].allocatable > 0 && other.allocatable > 0 && other.bytes == files[own].bytes;
-        if !fits || other.pool.is_some() {
-            let rule =
-                "both are allocatable, have registers of one size, and only one names a `pool`";
-            self.report.error(name.span(), format!("two files can share a pool if {rule}"));
+    fn check_pool(&mut self, own: usize, name: &Name) {
+        let (general, file) = (&self.tables.files[0], &self.tables.files[own]);
+        if file.shares_pool && (own == 0 || file.allocatable == 0 || file.bytes != general.bytes) {
+            let rule = "is another allocatable file, with registers of the same size";
+            self.report.error(
+                name.span(),
+                format!("a file can share the general file's pool if it {rule}"),
+            );
         }
-        files.iter().position(|it| it.name == **name).map(|at| at as u8)
     }
 
     /// Checks the name of a file, a memory space or an alias. Each such name becomes a Rust function.
@@ -104,6 +99,7 @@ impl Flattener<'_> {
             bytes,
             allocatable: file.allocatable,
             spill_cycles: file.spill_cycles,
+            shares_pool: file.shares_pool,
             null: file.null,
             barrier: file.barrier,
             indivisible: file.indivisible,
@@ -179,13 +175,23 @@ impl Flattener<'_> {
     }
 
     fn modes(&mut self) {
-        let Allocator { spare, lendable, keeps_threads, sees_registers } =
-            self.description.allocator;
+        let Allocator {
+            spare,
+            lendable,
+            keeps_threads,
+            sees_registers,
+            counts_parts,
+            alignment,
+            replayed_clause,
+        } = self.description.allocator;
         self.tables.lendable_registers = lendable.min(spare);
+        self.tables.replayed_clause = replayed_clause;
         self.tables.allocator_sees_registers = sees_registers;
+        (self.tables.counts_parts, self.tables.register_alignment) =
+            (counts_parts, alignment.max(1));
         (self.tables.spare_registers, self.tables.keeps_threads) = (spare, keeps_threads);
         let files = self.tables.files.iter().enumerate();
-        let pooled = files.filter(|(at, file)| *at == 0 || file.pool == Some(0));
+        let pooled = files.filter(|(at, file)| *at == 0 || file.shares_pool);
         let registers = pooled.map(|(_, file)| file.count).fold(0, u32::saturating_add);
         for (name, mode) in &self.description.modes {
             if !(1..=registers).contains(&mode.registers) || !(1..=1024).contains(&mode.threads) {

@@ -29,6 +29,7 @@ use crate::scratch::refill;
 #[derive(Clone, Copy)]
 struct Part {
     cell: u16,
+    file: u8,
     mask: u64,
 }
 
@@ -78,8 +79,14 @@ impl ValueLiveness {
         self.mentions.read(tables, effects)?;
         self.find_parts()?;
         self.spread_parts()?;
+        let live_parts = tables.counts_parts.then(|| self.parts_through());
         self.spread_values()?;
-        self.find_boundaries()
+        self.find_boundaries()?;
+        // Either figure may be too high: the one counts dead parts, and the other unwritten ones.
+        for (whole, parts) in self.through.iter_mut().zip(live_parts.into_iter().flatten()) {
+            *whole = std::array::from_fn(|file| whole[file].min(parts[file]));
+        }
+        Ok(())
     }
 
     /// Returns a block's boundary, which has crossings only for the values that the block mentions.
@@ -164,7 +171,11 @@ impl ValueLiveness {
                     uses[*latest].marks |= mention.marks;
                     read |= mention.read_first;
                 }
-                parts.extend((read != 0).then_some(Part { cell: cell as u16, mask: read }));
+                parts.extend((read != 0).then_some(Part {
+                    cell: cell as u16,
+                    file: facts.file,
+                    mask: read,
+                }));
                 for mention in mentions.of_cell(facts, cell) {
                     split(parts, first, mention.read_first);
                     split(parts, first, mention.overwritten);
@@ -215,6 +226,25 @@ impl ValueLiveness {
         Ok(())
     }
 
+    /// Returns, for each block, the live bytes of the values that it does not mention.
+    fn parts_through(&mut self) -> Vec<Levels> {
+        let Self { parts, uses, sets, live, .. } = self;
+        let size_of = |number: u32| {
+            let Part { file, mask, .. } = parts[number as usize];
+            (file, mask.count_ones() as u16)
+        };
+        let mut through: Vec<Levels> =
+            live.leaving.iter().map(|&entry| sets.common_bytes([entry; 2], &size_of)).collect();
+        for Use { block, parts, .. } in uses {
+            for (file, bytes) in
+                parts.clone().filter(|&it| sets.contains(live.leaving[*block], it)).map(size_of)
+            {
+                through[block.index()][usize::from(file)] -= i32::from(bytes);
+            }
+        }
+        through
+    }
+
     /// Solves the liveness of whole values, and finds where each value may have been written.
     fn spread_values(&mut self) -> Result<(), Error> {
         let Self { flow, mentions, uses, sets, live, written, .. } = self;
@@ -248,7 +278,7 @@ impl ValueLiveness {
             let written_on_entry = (is_live_in || marks || facts.is_input)
                 && self.sets.contains(self.written.reaching[block], shared);
             let exits = &self.exits[exits.start as usize..exits.end as usize];
-            for &Part { cell, mask } in exits.iter().filter(|_| written_on_entry || writes) {
+            for &Part { cell, mask, .. } in exits.iter().filter(|_| written_on_entry || writes) {
                 self.found
                     .push((block, Crossing { value, cell, live_out: mask, ..Crossing::default() }));
             }

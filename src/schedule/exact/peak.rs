@@ -60,7 +60,9 @@ impl PeakSearch {
     /// delaying it gains nothing, and it may be placed at once.
     fn find_whole_writes(&mut self, problem: &Problem<'_>, block: &LoweredBlock<'_>) {
         let values = &problem.graph.values;
-        refill(&mut self.has_whole_writes, values.all.len(), true);
+        // The parts of values have other numbers, so the rule is not used for them.
+        let is_whole = problem.pressure.value_count() == values.all.len();
+        refill(&mut self.has_whole_writes, problem.pressure.value_count(), is_whole);
         for effect in block.code().flat_map(|(_, lowered)| block.value_effects(lowered)) {
             if let Some((value, _)) = values.find(effect.place.value).filter(|_| effect.writes()) {
                 self.has_whole_writes[value] &= effect.place == effect.place.whole_value();

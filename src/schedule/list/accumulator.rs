@@ -49,7 +49,7 @@ impl Accumulator {
         let room =
             tables.file_of_class("accumulator").map_or(0, |file| tables.whole(file).end as i32);
         refill(&mut self.consumers, graph.len(), NodeId::NONE);
-        refill(&mut self.producers, graph.values.all.len(), NodeId::NONE);
+        refill(&mut self.producers, problem.pressure.value_count(), NodeId::NONE);
         self.meter.go_to_start(pressure);
         for (at, node) in graph.nodes.entries() {
             let qualifies = tables.opcodes[usize::from(node.opcode)].is(Trait::Accumulates);

@@ -71,7 +71,7 @@ impl Guard {
         refill(&mut self.positions, reference.len(), 0);
         let unused = Use { life: LifeId::NONE, previous: TouchId::NONE, end: 0, done: false };
         refill(&mut self.uses, model.touches.len(), unused);
-        refill(&mut self.current_lives, problem.graph.values.all.len(), LifeId::NONE);
+        refill(&mut self.current_lives, problem.pressure.value_count(), LifeId::NONE);
         self.lives.clear();
         self.profiles.iter_mut().for_each(|profile| profile.resize(reference.len(), 0));
         self.meter.go_to_start(model);
@@ -193,7 +193,7 @@ impl Guard {
             self.uses[at].done = true;
             let Some(life) = self.lives.get_mut(self.uses[at].life) else { continue };
             let mut add = |positions: std::ops::Range<usize>, bytes: i32| {
-                for file in bits(touch.files.into()) {
+                for file in bits(touch.files) {
                     self.profiles[file][positions.clone()]
                         .iter_mut()
                         .for_each(|level| *level += bytes);

@@ -84,7 +84,7 @@ impl SethiUllman {
     fn number(&mut self, problem: &Problem<'_>, file: usize) {
         let Scratch { needs, meter: at_end, .. } = &mut self.scratch;
         needs.clear();
-        refill(&mut self.writers, problem.graph.values.all.len(), NodeId::NONE);
+        refill(&mut self.writers, problem.pressure.value_count(), NodeId::NONE);
         for node in problem.graph.nodes.ids() {
             let mut results = 0;
             self.operands.clear();

@@ -5,7 +5,7 @@
 
 use super::fit::{self, Aim, Fitting};
 use super::progress::{Passes, Progress, Task};
-use crate::analysis::{FILES, Levels, with_level};
+use crate::analysis::{FILES, GENERAL, Levels, with_level};
 use crate::schedule::list::{Hoisting, LONGEST_JUMP};
 use crate::schedule::orders::Cost;
 
@@ -55,11 +55,30 @@ pub fn after_fitting(
 
 /// Tries the modest hoistings, while the best order is far from the bound.
 pub fn less_far(task: &Task<'_>, progress: &mut Progress, passes: &mut Passes) {
-    let limits = task.budget.room(&task.problem, progress.reference.peak);
+    try_modest(task, progress, passes, task.budget.room(&task.problem, progress.reference.peak));
+}
+
+fn try_modest(task: &Task<'_>, progress: &mut Progress, passes: &mut Passes, limits: Levels) {
     for hoisting in MODEST_HOISTINGS.into_iter().take(MODEST_NODES / task.size()) {
         if task.uses_heuristics() && progress.gap() > progress.facts.cycle_bound / FAR_FROM_BOUND {
             hoist(task, progress, passes, limits, hoisting);
         }
+    }
+}
+
+/// Lowers the reference's peak below the limit, and hoists again. An order that another scheduler has left
+/// often fills the registers with values that hide no latency, so that no load has room to rise.
+pub fn after_making_room(task: &Task<'_>, progress: &mut Progress, passes: &mut Passes) {
+    if progress.gap() <= progress.facts.cycle_bound / FAR_FROM_BOUND {
+        return;
+    }
+    let (peak, limits) =
+        (progress.reference.peak, task.budget.room(&task.problem, progress.reference.peak));
+    let aim = Aim { file: GENERAL, level: 0, others: limits };
+    fit::lower_peak(task, progress, passes, aim, &fit::BROAD);
+    if progress.reference.peak != peak {
+        hide_latency(task, progress, passes, limits);
+        try_modest(task, progress, passes, limits);
     }
 }
 

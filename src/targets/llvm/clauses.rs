@@ -1,11 +1,11 @@
-//! Gathers memory accesses of one family into clauses, by delaying each access until the last member of
-//! its clause.
+//! Gathers memory accesses of one family into clauses. An access is delayed until the last member of its
+//! clause, or it rises into an earlier clause if its operands are ready there.
 
 use crate::graph::NodeId;
 use crate::hooks::{BestOrder, TargetPass};
 use crate::index::ById;
 use crate::model::Problem;
-use crate::scratch::refill;
+use crate::scratch::{copy, refill};
 
 #[derive(Clone, Copy)]
 struct Clause {
@@ -29,8 +29,10 @@ pub struct Clauses {
     memberships: ById<NodeId, u32>,
     /// For the position of each member of a clause except the last, the position of the next member.
     followers: Vec<u32>,
+    /// For each node, the position at which it now stands, or that of the member which it has risen to.
+    places: ById<NodeId, u32>,
 }
-crate::scratch::reserves!(Clauses: order, clauses, latest, memberships, followers);
+crate::scratch::reserves!(Clauses: order, clauses, latest, memberships, followers, places);
 
 /// The limits on a clause's length that are tried. The longest comes first, as long clauses save the
 /// most. Where they take too many registers, shorter ones may fit.
@@ -48,6 +50,12 @@ impl TargetPass for Clauses {
                 reached = if has_won { usize::MAX } else { self.longest() };
             }
         }
+        // Each family is tried apart, because their results take registers of different files.
+        for (family, _) in
+            (0..).zip(problem.tables.families.iter()).filter(|it| it.1.clause_cycles > 0)
+        {
+            self.raise(problem, best.order(), family).map(|order| best.offer(order));
+        }
     }
 }
 
@@ -60,7 +68,7 @@ impl Clauses {
         order: &[NodeId],
         longest: usize,
     ) -> Option<&[NodeId]> {
-        let (graph, Self { order: gathered, clauses, latest, memberships, followers }) =
+        let (graph, Self { order: gathered, clauses, latest, memberships, followers, .. }) =
             (problem.graph, self);
         clauses.clear();
         refill(latest, problem.tables.families.len(), u32::MAX);
@@ -113,6 +121,32 @@ impl Clauses {
             }
         }
         Some(gathered)
+    }
+
+    /// Returns `order` with each access of `family` moved up to the previous one, unless it depends on
+    /// something in between. Returns `None` if nothing moves.
+    fn raise(&mut self, problem: &Problem<'_>, order: &[NodeId], family: u16) -> Option<&[NodeId]> {
+        let (graph, places) = (problem.graph, &mut self.places);
+        refill(places, order.len(), 0);
+        let (mut previous, mut moves_any) = (None, false);
+        for (position, &node) in (0..).zip(order).take_while(|_| !problem.has_groups()) {
+            places[node] = position;
+            if graph.nodes[node].family == family {
+                let is_ready =
+                    |place: &u32| graph.predecessors(node).all(|it| places[it.node] < *place);
+                let place = previous.filter(is_ready).unwrap_or(position);
+                moves_any |=
+                    place < position && graph.nodes[order[position as usize - 1]].family != family;
+                (places[node], previous) = (place, Some(place));
+            }
+        }
+        moves_any.then_some(())?;
+        copy(&mut self.order, order);
+        // The position in the old order breaks ties, so the sort need not be stable and allocates nothing.
+        refill(&mut self.memberships, order.len(), 0);
+        (0..).zip(order).for_each(|(position, &node)| self.memberships[node] = position);
+        self.order.sort_unstable_by_key(|&node| (places[node], self.memberships[node]));
+        Some(&self.order)
     }
 
     /// Returns the length of the longest clause that the latest `gather` found.

@@ -1,14 +1,19 @@
 //! Support for the machines that are reached through LLVM.
 //!
-//! `mir` reads LLVM's machine IR for any target. The other two files are for AMD's GPUs, whose waits
-//! LLVM inserts after scheduling: `counters` predicts the cost of those waits, and `clauses` gathers
-//! memory accesses into clauses.
+//! `mir` reads LLVM's machine IR for any target, and `names` and `limits` say what its words mean, there
+//! and in the plug-in. `counters` and `clauses` are for AMD's GPUs, whose waits LLVM inserts after
+//! scheduling: one predicts the cost of those waits, and the other gathers memory accesses into clauses.
+//! `draft` writes a description from LLVM's tables.
 //!
 //! This folder may import `text` and all that lies below it, but no other target.
 
 mod clauses;
 mod counters;
+#[cfg(feature = "cli")]
+pub mod draft;
+pub mod limits;
 mod mir;
+pub mod names;
 
 pub use mir::MIR;
 use sched_desc::tables::Tables;

@@ -82,6 +82,14 @@ sections! {
         /// Whether the allocator keeps values out of the physical registers that are in use. If it
         /// does not, a write of a physical register is a barrier.
         sees_registers: bool,
+        /// Whether the allocator gives a register of a larger value to another value while that
+        /// register is dead. If it does not, a value counts whole while any part of it is live.
+        counts_parts: bool,
+        /// A value of several general registers starts at a multiple of this. Default 1.
+        alignment: u32,
+        /// The most instructions of a clause that the hardware may run again after a page fault. Their
+        /// sources keep their registers until the last of them.
+        replayed_clause: u32,
     }
 
     #[derive(Default)]
@@ -114,9 +122,9 @@ sections! {
         /// past the limit costs. Without this key, keeping to the limit takes priority over saving
         /// cycles.
         spill_cycles: Option<u16>,
-        /// Another file whose registers come from the same pool. A value in this file then counts in
-        /// that file too, so that file's limit in each mode holds for the two together.
-        pool: Option<Name>,
+        /// Whether the file's registers come from the same pool as the general ones. Each file then
+        /// takes as many as its own peak needs, and a mode limits the sum.
+        shares_pool: bool,
         /// The allocatable bytes that the back end keeps for itself.
         reserved: Vec<Name>,
         /// The number of the register that reads as a constant and discards writes.

@@ -7,6 +7,9 @@ sections! {
     #[derive(Default)]
     #[serde(default)]
     struct Mir {
+        /// The target features that a function must have turned on, for its `target-cpu` to select this
+        /// machine. Among machines for one CPU, the one that asks for most wins.
+        features: Vec<String>,
         /// The opcode of an instruction that matches no pattern. Nothing moves across such an
         /// instruction.
         boundary: Option<Name>,
@@ -45,8 +48,10 @@ sections! {
     /// A set of register classes that lie in one register file.
     struct Class {
         /// The patterns for the classes' names. A number in a name is the size in bits. Without a
-        /// number, the size is one register.
+        /// number, the size is that of `registers`.
         matches: Vec<String>,
+        /// The number of registers in a value, where the class's name does not say. Default 1.
+        registers: Option<u16>,
         /// The register file that holds values of these classes.
         file: Name,
         /// The registers that a value takes are rounded up to a multiple of their next power of two,

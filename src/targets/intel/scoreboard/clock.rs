@@ -51,7 +51,7 @@ impl WaitClock for ScoreboardClock<'_> {
         let awaited = |pipe: usize| {
             self.done[pipe].get(self.done[pipe].len().checked_sub(distance.into())?).copied()
         };
-        let pipes = bits(wait.pipes(self.program.board, implied).into());
+        let pipes = bits(wait.pipes(self.program.board, implied));
         pipes.filter_map(awaited).fold(tokens, i32::max)
     }
 

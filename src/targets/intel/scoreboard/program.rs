@@ -160,7 +160,7 @@ impl<'a> Program<'a> {
             let rule = &self.board.rules[at];
             rule.reads | rule.writes == 0 || rule.reads & files[0] | rule.writes & files[1] != 0
         };
-        bits(possible.into()).filter(applies).fold(0, |all, at| all | 1 << at)
+        bits(possible).filter(applies).fold(0, |all, at| all | 1 << at)
     }
 
     /// Returns the pipe of the moves that read sources again, and the latency of one such move.

@@ -9,27 +9,14 @@ use sched_desc::tables::{Access, Span, Trait};
 use super::history::{History, Write};
 use super::lexer::{Parts, Register, list, parts};
 use super::memory::Memory;
-use super::names;
 use crate::error::{Error, quoted};
 use crate::ir::{Instruction, Operand};
 use crate::limits;
 use crate::machine::{AnyOpcode, Machine};
 use crate::place::Place;
+use crate::targets::llvm::names::{self, BOUNDARIES};
 use crate::text::{Collector, Flagged, ListedValue, Storage, Use};
 
-/// LLVM's generic opcodes that nothing may move across, because their position matters or because their
-/// operands do not show their effects.
-const BOUNDARIES: [&str; 9] = [
-    "BUNDLE",
-    "CFI_INSTRUCTION",
-    "INLINEASM",
-    "INLINEASM_BR",
-    "PHI",
-    "EH_LABEL",
-    "GC_LABEL",
-    "ANNOTATION_LABEL",
-    "MEMBARRIER",
-];
 /// The prefixes of operands that pin an instruction. They either tie it to its address, or stand for a
 /// set of registers that it clobbers.
 const BINDING_OPERANDS: [&str; 5] =
@@ -124,7 +111,7 @@ impl<'t> Function<'t> {
             let found = names::opcode(self.machine.tables(), name);
             let is_boundary = BOUNDARIES.contains(&name);
             unknowns.opcodes.extend((found.is_none() && !is_boundary).then_some(name));
-            found.filter(|_| !is_boundary)
+            found
         });
         self.is_pinned |= found.is_none();
         found

@@ -12,7 +12,6 @@ mod instruction;
 mod lexer;
 mod memory;
 mod module;
-mod names;
 mod reader;
 mod source_lines;
 

@@ -1,10 +1,9 @@
 //! Reads each function's attributes from the LLVM IR at the top of a MIR file.
 
 use rustc_hash::FxHashMap;
-use sched_desc::tables::{Attribute, Tables};
 
 use super::lexer::word;
-use crate::ir::Occupancy;
+use crate::targets::llvm::limits::attribute;
 
 #[derive(Default)]
 pub struct Module<'t> {
@@ -15,11 +14,6 @@ pub struct Module<'t> {
     first_cpu: Option<&'t str>,
     /// Whether the module has aliases, so that two global names may refer to one variable.
     pub has_aliases: bool,
-}
-
-fn attribute<'t>(attributes: &'t str, name: &str) -> Option<&'t str> {
-    let (_, rest) = attributes.split_once(&format!("\"{name}\"=\""))?;
-    Some(rest.split_once('"')?.0)
 }
 
 impl<'t> Module<'t> {
@@ -36,7 +30,7 @@ impl<'t> Module<'t> {
         }
     }
 
-    fn attribute(&self, function: &str, name: &str) -> Option<&'t str> {
+    pub fn attribute(&self, function: &str, name: &str) -> Option<&'t str> {
         let rest = *self.functions.get(function)?;
         let groups = rest.split(" #").skip(1).filter_map(|it| self.attribute_groups.get(word(it)));
         groups.copied().chain([rest]).find_map(|it| attribute(it, name))
@@ -45,21 +39,5 @@ impl<'t> Module<'t> {
     /// Returns a function's `target-cpu`. A function without one takes the first that the module names.
     pub fn cpu(&self, function: &str) -> Option<&'t str> {
         self.attribute(function, "target-cpu").or(self.first_cpu)
-    }
-
-    /// Returns the limits on threads and registers that a function's attributes state.
-    pub fn occupancy(&self, tables: &Tables, function: &str) -> Occupancy {
-        let number = |it: &Attribute| {
-            let field = self
-                .attribute(function, &it.name)
-                .and_then(|all| all.split(',').nth(it.field.into()));
-            let number: u32 = field.and_then(|it| it.trim().parse().ok()).or(it.default)?;
-            Some(number.div_ceil(it.per)).filter(|&it| it > 0)
-        };
-        Occupancy {
-            least_threads: tables.mir.least_threads.iter().filter_map(number).max(),
-            most_registers: tables.mir.most_registers.iter().filter_map(number).min(),
-            ..Occupancy::default()
-        }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
-use sched_desc::tables::{Text, Trait};
+use sched_desc::tables::{Must, Tables, Trait};
 
 use super::flags::{new_flags, verify_flags};
 use super::instruction::{Function, Unknowns};
@@ -13,6 +13,8 @@ use super::source_lines;
 use crate::error::{Error, quoted};
 use crate::ir::Instructions;
 use crate::machine::Machine;
+use crate::targets::llvm::limits::{self, field};
+use crate::targets::llvm::names;
 use crate::text::{Collector, FlagStyle, Format, Style};
 
 pub static MIR: Format = Format {
@@ -44,7 +46,17 @@ const MOST_LISTED: usize = 8;
 fn read(out: &mut Collector<'_>, chosen: Option<&Machine>) -> Result<(), Error> {
     let text = out.text();
     let (module, function, section, early_lines, unknowns, flow) = Default::default();
-    let mut reader = Reader { out, chosen, module, function, section, early_lines, unknowns, flow };
+    let mut reader = Reader {
+        out,
+        chosen,
+        module,
+        function,
+        section,
+        early_lines,
+        unknowns,
+        flow,
+        asked_order: None,
+    };
     let mut lines = text.split_inclusive('\n');
     while let Some(line) = lines.next() {
         match line.trim() {
@@ -71,6 +83,8 @@ struct Reader<'a, 't> {
     early_lines: Vec<&'t str>,
     unknowns: Unknowns<'t>,
     flow: Flow<'t>,
+    /// The first instruction by which the author asks for an order of its block.
+    asked_order: Option<&'t str>,
 }
 
 /// The edges of the function being read.
@@ -86,10 +100,10 @@ struct Flow<'t> {
     runs_on: Vec<bool>,
 }
 
-/// Returns the value of `key` in a line such as `- { id: 0, class: gpr }`.
-fn field<'t>(line: &'t str, key: &str) -> Option<&'t str> {
-    let mut fields = line.split(['{', ',', '}']).filter_map(|it| it.split_once(':'));
-    fields.find(|it| it.0.trim() == key).map(|it| it.1.trim().trim_matches('\''))
+/// Says whether a rule keeps the whole block of such an instruction in its order.
+fn holds_block(tables: &Tables, opcode: u16) -> bool {
+    let mut rules = tables.rules_by_opcode[usize::from(opcode)].iter();
+    rules.any(|&at| tables.rules[usize::from(at)].must == Must::StayWithBlock)
 }
 
 impl<'t> Reader<'_, 't> {
@@ -125,19 +139,15 @@ impl<'t> Reader<'_, 't> {
 
     fn begin_function(&mut self, name: &'t str) -> Result<(), Error> {
         self.end_function()?;
+        let features = self.module.attribute(name, "target-features").unwrap_or_default();
         let machine = match (self.chosen, self.module.cpu(name)) {
             (Some(machine), _) => machine.clone(),
-            (None, Some(cpu)) => Machine::all_built_in()
-                .find(|it| it.tables().platforms.iter().any(|it| it == cpu))
-                .ok_or_else(|| {
-                    self.out.error(
-                        cpu,
-                        format!(
-                            "no machine is for {}; describe it, and pass --machine",
-                            quoted(cpu)
-                        ),
-                    )
-                })?,
+            (None, Some(cpu)) => names::machine(cpu, features).ok_or_else(|| {
+                self.out.error(
+                    cpu,
+                    format!("no machine is for {}; describe it, and pass --machine", quoted(cpu)),
+                )
+            })?,
             _ => {
                 return Err(self
                     .out
@@ -153,7 +163,8 @@ impl<'t> Reader<'_, 't> {
         std::mem::take(&mut self.early_lines)
             .into_iter()
             .try_for_each(|it| self.out.fixture(it))?;
-        let occupancy = self.module.occupancy(machine.tables(), name);
+        let occupancy =
+            limits::of_attributes(machine.tables(), |it| self.module.attribute(name, it));
         self.out.listing.kernels.last_mut().into_iter().for_each(|it| it.occupancy = occupancy);
         self.function.insert(Function::new(machine)).memory.has_aliases = self.module.has_aliases;
         Ok(())
@@ -184,11 +195,7 @@ impl<'t> Reader<'_, 't> {
                 function.classes.extend(field(line, "id").zip(field(line, "class")));
             }
             ("machineFunctionInfo", Some(function), Some(kernel)) => {
-                let (mir, occupancy) = (&function.machine().tables().mir, &mut kernel.occupancy);
-                let value = |key: &Option<Text>| field(line, key.as_ref()?);
-                let threads = value(&mir.most_threads).and_then(|it| it.parse().ok());
-                occupancy.most_threads = threads.filter(|&it| it > 0).or(occupancy.most_threads);
-                occupancy.is_callee |= value(&mir.is_entry) == Some("false");
+                limits::read_info(function.machine().tables(), line, &mut kernel.occupancy);
             }
             _ => {}
         }
@@ -243,6 +250,9 @@ impl<'t> Reader<'_, 't> {
         }
         let instruction = function.read(self.out, &mut self.unknowns, &codes)?;
         let opcode = &function.machine().tables().opcodes[usize::from(instruction.opcode.index)];
+        if holds_block(function.machine().tables(), instruction.opcode.index) {
+            self.asked_order.get_or_insert(own);
+        }
         self.flow.runs_on[block] &= !opcode.is(Trait::Unconditional);
         let span = |first: &str, last: &str| {
             &self.out.text()[self.out.range(first).start..self.out.range(last).end]
@@ -272,8 +282,14 @@ impl<'t> Reader<'_, 't> {
         Ok(())
     }
 
-    /// Adds one warning for each kind of unknown name: opcodes, registers and register classes.
+    /// Adds one warning for orders that are asked for, and one for each kind of unknown name.
     fn warn(&mut self) {
+        if let Some(code) = self.asked_order {
+            let cause = "this asks for an order that only LLVM's scheduler makes, so such a block keeps its order; \
+                         use the plug-in, or take the MIR from after that scheduler and pass --goal refine";
+            let warning = self.out.error(code, cause);
+            self.out.listing.unknowns.push(warning);
+        }
         let Unknowns { opcodes, registers, classes } = &self.unknowns;
         let kinds = [
             (opcodes, "no opcode matches", "nothing moves across such an instruction"),

@@ -97,7 +97,7 @@ fn touches_memory(program: &Program<'_>, subject: &Subject<'_>) -> bool {
 }
 
 fn rules(program: &Program<'_>, subject: &Subject<'_>) -> impl Iterator<Item = usize> + use<> {
-    bits(program.rules(subject.lowered, subject.effects).into())
+    bits(program.rules(subject.lowered, subject.effects))
 }
 
 /// Returns the instructions that a wait on this line may be there for. They end at the first that
@@ -150,7 +150,7 @@ fn unexplained(
         let pipes = wait.pipes(board, point.subject.map_or(0, |it| it.marks.implied));
         // Finished instructions count too, as a compiler may not have noticed that it has already
         // waited for the same instruction.
-        let earlier = || bits(pipes.into()).flat_map(|pipe| &in_flight.lately[pipe]);
+        let earlier = || bits(pipes).flat_map(|pipe| &in_flight.lately[pipe]);
         let is_explained = later.clone().any(|later| {
             rules(program, &later).any(|at| board.rules[at].pipes)
                 || earlier().any(|it| {

@@ -175,7 +175,7 @@ impl<'a> InFlight<'a> {
     fn wait(&mut self, program: &Program<'_>, line: &WaitedStep, implied: u8, doubt: Doubt) {
         self.holders.wait(program, line, doubt);
         let distance = line.wait.distance.map_or(0, |it| u32::from(it.1));
-        for pipe in bits(line.wait.pipes(program.board, implied).into()) {
+        for pipe in bits(line.wait.pipes(program.board, implied)) {
             self.pipes[pipe].retain(|(count, earlier)| {
                 self.counts[pipe] - count + 1 < distance || doubt.spares(doubt.waits, earlier)
             });

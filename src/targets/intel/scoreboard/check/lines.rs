@@ -195,7 +195,7 @@ impl Checker<'_> {
         {
             return fail(&holder.subject);
         }
-        for at in bits(program.rules(subject.lowered, subject.effects).into()) {
+        for at in bits(program.rules(subject.lowered, subject.effects)) {
             let rule = &program.board.rules[at];
             if !(rule.required || is_full) {
                 continue;
@@ -213,8 +213,7 @@ impl Checker<'_> {
             } else {
                 rule.required_pipes
             };
-            let in_order =
-                bits(pipes.into()).flat_map(|pipe| &in_flight.pipes[pipe]).map(|it| &it.1);
+            let in_order = bits(pipes).flat_map(|pipe| &in_flight.pipes[pipe]).map(|it| &it.1);
             in_order
                 .chain(holders.iter().map(|it| &it.subject).filter(|it| is_awaited(it)))
                 .take(1)

@@ -112,7 +112,7 @@ fn broken_waits(
                         )
                         .is_some()
             };
-            let cause = match bits(rules.into()).find(breaks) {
+            let cause = match bits(rules).find(breaks) {
                 Some(at) => format!(
                     "lacks the wait that the rule `{}` asks for after",
                     waits.rules[at].name

@@ -284,7 +284,7 @@ impl<'a> Walk<'a> {
         }
         let start =
             if need.results | need.sources == 0 && need.pipes & need.pipes.wrapping_sub(1) == 0 {
-                let pipe = bits(need.pipes.into()).next().map(|pipe| (pipe, need.numbers[pipe]));
+                let pipe = bits(need.pipes).next().map(|pipe| (pipe, need.numbers[pipe]));
                 self.encoder.encode_in_order(operation.step, pipe, implied, ready)
             } else {
                 self.encoder.encode(
@@ -396,7 +396,7 @@ impl<'a> Walk<'a> {
     fn add_needs(&self, need: &mut Need, block: usize, at: usize, since: Since) {
         let (operation, tokens) = (&self.operations.all[at], &self.encoder.tokens);
         let mut special = Need::default();
-        for rule in bits(operation.rules.into()) {
+        for rule in bits(operation.rules) {
             let stated = &self.program.board.rules[rule];
             special.drains |= stated.pipes;
             need.results |= if stated.tokens { tokens.busy() } else { tokens.awaited_by(rule) };
@@ -427,7 +427,7 @@ impl<'a> Walk<'a> {
         let key = if let Tracking::Token { key, .. } = operation.tracking { key } else { None };
         let (results, sources) = tokens.in_the_way(self.operations.touches(operation), key);
         (need.results, need.sources) = (need.results | results, need.sources | sources);
-        for pipe in bits((*unfinished).into()).filter(|&pipe| done[pipe] < numbers[pipe]) {
+        for pipe in bits(*unfinished).filter(|&pipe| done[pipe] < numbers[pipe]) {
             if let Some(number) =
                 self.operations.latest_conflict(pipe, done[pipe] + 1..numbers[pipe] + 1, at)
             {
@@ -513,8 +513,7 @@ impl<'a> Walk<'a> {
     #[inline]
     fn issue(&mut self, block: usize, at: usize, start: i32) {
         let (operation, encoder) = (&self.operations.all[at], &mut self.encoder);
-        self.drains_next =
-            bits(operation.rules.into()).any(|rule| self.program.board.rules[rule].next);
+        self.drains_next = bits(operation.rules).any(|rule| self.program.board.rules[rule].next);
         let Step::Instruction(index) = operation.step else {
             return encoder.now = start + WAIT_CYCLES;
         };

@@ -173,15 +173,14 @@ impl<'a> Encoder<'a> {
     /// Returns the earliest cycle in which all of `need` is met.
     pub fn due_of(&self, need: &Need) -> i32 {
         let tokens = Wait { results: need.results, sources: need.sources, ..Wait::default() };
-        let each =
-            bits(need.pipes.into()).map(|pipe| self.distance(need, 1 << pipe, &self.numbers));
+        let each = bits(need.pipes).map(|pipe| self.distance(need, 1 << pipe, &self.numbers));
         each.chain([tokens]).map(|wait| self.due(&wait, 0, &self.numbers)).fold(0, i32::max)
     }
 
     /// Returns a wait with the one distance that covers `need` in all of `pipes`.
     #[inline]
     pub fn distance(&self, need: &Need, pipes: u8, numbers: &Numbers) -> Wait {
-        let nearest = bits(pipes.into()).map(|pipe| numbers[pipe] + 1 - need.numbers[pipe]).min();
+        let nearest = bits(pipes).map(|pipe| numbers[pipe] + 1 - need.numbers[pipe]).min();
         let scope = match pipes.is_power_of_two() {
             _ if self.is_single_pipe() => Pipes::Implied,
             true => Pipes::One(Pipe(pipes.trailing_zeros() as u8)),
@@ -370,9 +369,8 @@ impl<'a> Encoder<'a> {
             last_source.map(|it| (it, 0)),
         ];
         let tokens = tokens.into_iter().flatten().filter(|_| may_wait).chain([(0, 0)]);
-        let singles = bits(need.pipes.into())
-            .map(|pipe| 1 << pipe)
-            .filter(|&it| it != need.pipes && !need.drains);
+        let singles =
+            bits(need.pipes).map(|pipe| 1 << pipe).filter(|&it| it != need.pipes && !need.drains);
         let all_pipes = if need.drains { self.in_order } else { need.pipes };
         let pipes =
             [all_pipes].into_iter().chain(singles).filter(|&it| it != 0 && has_line).chain([0]);
@@ -473,8 +471,7 @@ impl<'a> Encoder<'a> {
             let sources = bits(need.sources)
                 .filter(taken)
                 .map(|token| Wait { sources: old.sources | 1 << token, ..old });
-            let issued =
-                bits(need.pipes.into()).filter(|&pipe| need.numbers[pipe] <= numbers[pipe]);
+            let issued = bits(need.pipes).filter(|&pipe| need.numbers[pipe] <= numbers[pipe]);
             let distances = issued.filter_map(|pipe| {
                 let new = self.distance(need, 1 << pipe, &numbers).distance?;
                 let covers_old = old.distance.is_none_or(|it| {
@@ -518,7 +515,7 @@ impl<'a> Encoder<'a> {
             self.learn(&added, open.carrier.implied, &numbers);
             (need.results, need.sources) =
                 (need.results & !added.results, need.sources & !added.sources);
-            need.pipes = bits(need.pipes.into())
+            need.pipes = bits(need.pipes)
                 .filter(|&pipe| need.numbers[pipe] > self.done[pipe])
                 .fold(0, |all, pipe| all | 1 << pipe);
             return true;

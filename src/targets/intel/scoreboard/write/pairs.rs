@@ -17,7 +17,7 @@ impl Walk<'_> {
     /// their second.
     pub(super) fn add_pair_needs(&self, need: &mut Need, operation: &Operation) {
         let (waits, encoder) = (&self.program.pair_waits, &self.encoder);
-        for rule in bits((operation.roles.second & waits.on_registers).into()) {
+        for rule in bits(operation.roles.second & waits.on_registers) {
             let [first_writes, second_writes] = waits.shares_results(rule);
             let touches =
                 self.operations.touches(operation).iter().filter(|it| it.writes == second_writes);
@@ -43,7 +43,7 @@ impl Walk<'_> {
                             .any(|own| own.start < theirs.end && theirs.start < own.end)
                     })
             };
-            for pipe in bits(self.operations.pipes_with_firsts(rule).into()) {
+            for pipe in bits(self.operations.pipes_with_firsts(rule)) {
                 let unfinished = encoder.done[pipe] + 1..encoder.numbers[pipe] + 1;
                 if let Some(number) = self.operations.latest(pipe, unfinished, is_first) {
                     (need.pipes, need.numbers[pipe]) =
@@ -151,10 +151,7 @@ impl Walk<'_> {
                     || self.operations.latest_conflict(pipe, it..it + 1, chain.start).is_some()
             })
         };
-        if need.drains
-            || tokens & self.guarded(rules) != 0
-            || bits(need.pipes.into()).any(needs_a_first)
-        {
+        if need.drains || tokens & self.guarded(rules) != 0 || bits(need.pipes).any(needs_a_first) {
             self.encoder.encode(None, std::mem::take(need), Carrier::default(), 0);
         }
     }

@@ -156,7 +156,7 @@ impl Tokens {
 
     /// Returns the tokens whose holders may be the first of one of these pair rules.
     pub fn firsts_of(&self, rules: u8) -> Set {
-        bits(rules.into()).fold(0, |all, rule| all | self.holders.firsts[rule]) & self.holders.busy
+        bits(rules).fold(0, |all, rule| all | self.holders.firsts[rule]) & self.holders.busy
     }
 
     /// Returns the tokens whose holders may still write a register.
@@ -256,7 +256,7 @@ impl Tokens {
         let is_alone = self.marked[usize::from(token)].is_empty();
         self.holders.last_sources[usize::from(token)] = operation.last_sources.filter(|_| is_alone);
         self.holders.distrusted |= if is_distrusted { bit } else { 0 };
-        bits(operation.roles.first.into()).for_each(|rule| self.holders.firsts[rule] |= bit);
+        bits(operation.roles.first).for_each(|rule| self.holders.firsts[rule] |= bit);
         let own = &mut self.holders.keys[usize::from(token)];
         *own = own.filter(|_| *own == key);
         // Earlier holders with the same key read their sources first. So whoever waits for this
@@ -272,6 +272,6 @@ impl Tokens {
                 *(if touch.writes { &mut users.writers } else { &mut users.readers }) |= bit;
             }
         }
-        bits(operation.awaited.into()).for_each(|rule| self.holders.awaited[rule] |= bit);
+        bits(operation.awaited).for_each(|rule| self.holders.awaited[rule] |= bit);
     }
 }

@@ -1,11 +1,41 @@
-//! Looks MIR's names up in the description.
+//! Looks LLVM's names up in the description.
 
 use std::ops::Range;
 
-use sched_desc::tables::{Span, Tables};
+use sched_desc::tables::{Span, Syntax, Tables, Text};
 
 use crate::limits;
+use crate::machine::Machine;
 use crate::place::Place;
+
+/// LLVM's generic opcodes that nothing may move across, because their position matters or because their
+/// operands do not show their effects.
+pub const BOUNDARIES: [&str; 9] = [
+    "BUNDLE",
+    "CFI_INSTRUCTION",
+    "INLINEASM",
+    "INLINEASM_BR",
+    "PHI",
+    "EH_LABEL",
+    "GC_LABEL",
+    "ANNOTATION_LABEL",
+    "MEMBARRIER",
+];
+
+/// Returns the built-in machine for a `target-cpu` with these `target-features`.
+pub fn machine(cpu: &str, features: &str) -> Option<Machine> {
+    let is_on = |feature: &Text| {
+        let last = features.rsplit(',').find(|it| it.get(1..) == Some(feature));
+        last.is_some_and(|it| it.starts_with('+'))
+    };
+    let fits = |machine: &Machine| {
+        let Tables { syntax, platforms, mir, .. } = machine.tables();
+        *syntax == Some(Syntax::Mir)
+            && platforms.iter().any(|it| it == cpu)
+            && mir.features.iter().all(is_on)
+    };
+    Machine::all_built_in().filter(fits).max_by_key(|it| it.tables().mir.features.len())
+}
 
 /// Matches `name` against a pattern in which `*` is any text and `#` is a number. Returns `None` if it
 /// does not match, and otherwise the number at the `#`, if there is one.
@@ -39,9 +69,10 @@ fn starts_with<'n>(pattern: &str, name: &'n str) -> Option<(&'n str, Option<u32>
     Some((rest.strip_prefix(after)?, Some(digits.parse().ok()?)))
 }
 
+/// Returns the opcode that a name stands for, unless it is unknown or one of the [`BOUNDARIES`].
 pub fn opcode(tables: &Tables, name: &str) -> Option<u16> {
     let found = tables.mir.opcodes.iter().find(|it| matches(&it.name, name).is_some());
-    found.map(|it| it.value as u16)
+    found.filter(|_| !BOUNDARIES.contains(&name)).map(|it| it.value as u16)
 }
 
 /// Returns the place of a value of this register class, with 0 as the value's number.
@@ -49,8 +80,9 @@ pub fn class(tables: &Tables, name: &str) -> Option<Place> {
     let (class, bits) =
         tables.mir.classes.iter().find_map(|it| Some((it, matches(&it.pattern, name)?)))?;
     let size = tables.files[usize::from(class.file)].bytes;
-    let registers =
-        bits.map_or(1, |bits| bits.div_ceil(8).div_ceil(size)).clamp(1, limits::VALUE_BYTES);
+    let registers = bits
+        .map_or(class.registers.into(), |bits| bits.div_ceil(8).div_ceil(size))
+        .clamp(1, limits::VALUE_BYTES);
     let taken =
         registers.next_multiple_of(registers.next_power_of_two().min(class.alignment.into()));
     let whole = Place::value(0, u16::try_from(taken.checked_mul(size)?).ok()?);

@@ -1,0 +1,12 @@
+// Improves the order that LLVM's own scheduler has left.
+#pragma once
+
+#include "llvm/CodeGen/MachineScheduler.h"
+#include "target.h"
+
+namespace gensched {
+
+// Finds and checks every new order before it moves any instruction, so an error leaves LLVM's order whole.
+llvm::Error refine(llvm::MachineSchedContext &context, Target &target);
+
+} // namespace gensched
