@@ -27,10 +27,10 @@ inline llvm::Error checked(GenschedError *error) {
 }
 
 // Returns from the calling function if a call of the C interface fails.
-#define GENSCHED_TRY(call)                                                                                   \
-  do {                                                                                                       \
-    if (GenschedError *error = (call))                                                                       \
-      return checked(error);                                                                                 \
+#define GENSCHED_TRY(call)                                                                                             \
+  do {                                                                                                                 \
+    if (GenschedError *error = (call))                                                                                 \
+      return checked(error);                                                                                           \
   } while (false)
 
 // Calls a function that makes an object, and stores the object in `out`.

@@ -4,13 +4,13 @@
 // another order only where its model shows a gain at that occupancy.
 
 #include "kernel.h"
+#include "refine.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Function.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Target/TargetMachine.h"
-#include "refine.h"
 
 using namespace llvm;
 

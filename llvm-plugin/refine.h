@@ -1,8 +1,8 @@
 // Improves the order that LLVM's own scheduler has left.
 #pragma once
 
-#include "llvm/CodeGen/MachineScheduler.h"
 #include "target.h"
+#include "llvm/CodeGen/MachineScheduler.h"
 
 namespace gensched {
 

@@ -746,7 +746,8 @@ struct GenschedError *gensched_result_rewrite(const struct GenschedResult *resul
                                               struct GenschedRewrite *out);
 
 /**
- * Gives the figures by which a renamed or rewritten kernel was chosen for an objective.
+ * Gives the figures by which a renamed or rewritten kernel was chosen for an objective. A kernel with
+ * virtual registers has them too, if an objective was set.
  */
 struct GenschedError *gensched_result_pace(const struct GenschedResult *result,
                                            struct GenschedPace *out);

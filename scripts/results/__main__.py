@@ -43,14 +43,24 @@ def outside_row(device: str, sources: list[Path]) -> list[object]:
     return [device, len(full), *(geometric_mean(paces[key]) for key in measure.PACES), min(full), max(full)]
 
 
-def llvm_row(cpu: str) -> list[object]:
-    pairs = llvm.compare_all(cpu)
-    ratios = [mine.cycles / theirs.cycles for mine, theirs in pairs]
+def llvm_figures(pairs: list[tuple[llvm.Code, llvm.Code]]) -> list[object]:
+    looped = geometric_mean(mine.looped_cycles / theirs.looped_cycles for mine, theirs in pairs)
+    slower = sum(mine.cycles > 1.02 * theirs.cycles for mine, theirs in pairs)
     lost = sum(any(a < b for a, b in zip(mine.waves, theirs.waves)) for mine, theirs in pairs)
     spills = [sum(pair[side].spills for pair in pairs) for side in (0, 1)]
-    seconds = [sum(pair[side].scheduler_seconds for pair in pairs) for side in (0, 1)]
-    slower = sum(ratio > 1.02 for ratio in ratios)
-    return [cpu, geometric_mean(ratios), slower, lost, "{} ({})".format(*spills), f"{seconds[0] / seconds[1]:.2f}"]
+    return [looped, slower, lost, "{} ({})".format(*spills)]
+
+
+def llvm_tables() -> dict[str, str]:
+    subprocess.run([ROOT / "llvm-plugin" / "build", llvm.PLUGIN], check=True)
+    plugin, text = [], []
+    for cpu in ["gfx1030", "gfx1030, 64 lanes", "gfx1100", "gfx1201", "gfx90a", "gfx942", "sifive-u74"]:
+        theirs, inside, outside = zip(*llvm.compare_all(cpu))
+        slowdown = sum(it.seconds for it in inside) / sum(it.seconds for it in theirs)
+        plugin.append([cpu, *llvm_figures(list(zip(inside, theirs))), f"{slowdown:.2f}"])
+        text.append([cpu, *llvm_figures(list(zip(outside, theirs)))])
+    head = "CPU|Cycles|Over 2% slower|Lose occupancy|Spills (LLVM)"
+    return {"plugin": table(f"{head}|Time of `llc`", plugin), "mir": table(head, text)}
 
 
 def cycles(name: str, options: str) -> float:
@@ -131,10 +141,7 @@ def main() -> None:
             "Device|Kernels|Full unit|If loads miss|One thread|Best, full unit|Worst, full unit",
             [outside_row(device, sources) for device in inputs.OUTSIDE_DEVICES],
         ),
-        llvm=table(
-            "Machine|Cycles|Over 2% slower|Lose occupancy|Spills (LLVM)|Time",
-            list(map(llvm_row, ["gfx1030", "gfx1100", "sifive-u74"])),
-        ),
+        **llvm_tables(),
         after=table(cycle_head, [cycle_row(name, "") for name in MACHINES]),
         before=table(cycle_head, [cycle_row(name, LIMIT) for name in BEFORE_ALLOCATION[:2]]),
         pressure=table(

@@ -14,10 +14,13 @@ use crate::targets::llvm::draft::draft;
 pub fn run(command: &MachineCommand) -> Result<(), Failure> {
     output::print(&match command {
         MachineCommand::List => {
-            Machine::all_built_in().map(|machine| summary(machine.tables())).collect()
+            let width = Machine::all_built_in().map(|it| it.name().len()).max().unwrap_or(0);
+            Machine::all_built_in().map(|machine| summary(machine.tables(), width)).collect()
         }
         MachineCommand::Show { machine } => show(&compile(machine)?.settings),
-        MachineCommand::Check { file } => format!("ok: {}", summary(&compile_file(file)?.tables)),
+        MachineCommand::Check { file } => {
+            format!("ok: {}", summary(&compile_file(file)?.tables, 10))
+        }
         MachineCommand::Draft { cpu, triple, llvm_config } => {
             draft(llvm_config, cpu, triple.as_deref())
                 .map_err(|cause| Failure(format!("error: {cause}")))?
@@ -37,11 +40,11 @@ fn upgrade(file: &Path, output: Option<&Path>) -> Result<(), Failure> {
     output::write(Some(output.unwrap_or(file)), text)
 }
 
-fn summary(tables: &sched_desc::tables::Tables) -> String {
+fn summary(tables: &sched_desc::tables::Tables, width: usize) -> String {
     let opcodes = tables.opcodes.iter().filter(|opcode| opcode.supported).count();
     let (count, bytes) = (tables.files[0].count, tables.files[0].bytes);
     let line = format!(
-        "{:<14} {opcodes:>3} opcodes, {count:>3} registers of {bytes:>2} bytes  {}",
+        "{:<width$} {opcodes:>3} opcodes, {count:>3} registers of {bytes:>2} bytes  {}",
         tables.name,
         tables.platforms.join(" ")
     );

@@ -8,7 +8,7 @@ use super::efforts::CLEAR_GAIN;
 use super::kernel::{Kernel, registers_in};
 use super::result::{KernelSchedule, Schedule};
 use super::tighten::Packer;
-use crate::analysis::{GENERAL, Levels, highest, is_within, weighted};
+use crate::analysis::{GENERAL, Levels, highest, is_within, weighted, with_level};
 use crate::error::Error;
 use crate::ir::Step;
 
@@ -27,7 +27,10 @@ pub fn refine(kernel: &mut Kernel<'_>, input: KernelSchedule) -> Result<KernelSc
     let mode = modes.iter().find(|it| it.registers[GENERAL] >= Some(needed)).or(modes.last());
     let (registers, first) =
         (registers_in(tables, options, mode), Allowance::new(tables, options, mode));
-    let limits = highest(first.capacity, peak.levels);
+    let lent = (tables.lendable_registers * tables.files[GENERAL].bytes) as i32
+        * i32::from(mode.is_some());
+    let limits =
+        highest(with_level(first.capacity, GENERAL, first.capacity[GENERAL] + lent), peak.levels);
     let weights = kernel.weights();
 
     let mut improve =

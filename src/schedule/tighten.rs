@@ -74,8 +74,7 @@ impl<'a> Packer<'a> {
     }
 
     /// Returns the most general registers that each block may take in its new order. Where the guesses differ,
-    /// none of them is trusted, and half of their spread is added. Where LLVM will end a replayed clause is never
-    /// sure, so that adds at least one.
+    /// none of them is trusted, and half of their spread is added.
     pub fn taken_at_worst(&self, blocks: &[Schedule], room: u32) -> Vec<u32> {
         if fits_easily(blocks, room) {
             return vec![room; blocks.len()];
@@ -90,7 +89,7 @@ impl<'a> Packer<'a> {
             let (least, most) = all
                 .iter()
                 .fold((u32::MAX, 0), |(least, most), it| (it[at].min(least), it[at].max(most)));
-            most + (most - least).div_ceil(2).max(u32::from(self.tables.replayed_clause > 0))
+            most + (most - least).div_ceil(2)
         };
         (0..blocks.len()).map(worst).collect()
     }

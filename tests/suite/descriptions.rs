@@ -58,7 +58,7 @@ fn each_kind_of_fault_is_named() {
             "unknown inherited key `MOVE`; did you mean `MOV`?",
         ),
         ("format = 3\nremove = ['a b']", "expected a key"),
-        ("format = 3\nregisters.f.pool = 'r'", "two files can share a pool if"),
+        ("format = 3\nregisters.f.shares_pool = true", "can share the general file's pool if"),
         ("format = 3\nmir.suffixes = []", "unknown key `mir`"),
         (
             "format = 3\nrules.a = { matches = {}, second = {}, within = 1, must = 'filler-between', matches2 = 1 }",
@@ -143,23 +143,4 @@ fn a_child_may_remove_what_its_parent_has() {
         child("remove = ['opcodes.mac']\nopcodes.mac.family = 'logic'"),
         child("opcodes.mac = { family = 'logic', reads = [], intel.lane_elements = 0 }")
     );
-}
-
-#[test]
-fn values_of_two_files_with_one_pool_are_held_to_one_limit() {
-    let machine = "format = 3\nname = 'm'\nextends = 'gfx1030'\n\
-        registers.agpr = { count = 256, bytes = 4, class = 'matrix', allocatable = 256, pool = 'vgpr' }";
-    let machine = gensched::Machine::from_toml(machine).unwrap();
-    let values: String =
-        (0..4).map(|it| format!("value %v{it} 16{}\n", ["", " matrix"][it % 2])).collect();
-    let code: String =
-        (0..4).map(|it| format!("%v{it} = vector_load(1)\nvector(1) %v{it}\n")).collect();
-    let text = format!("kernel k simd 1\n{values}block b\n{code}");
-    let listing = gensched::__private::KERNEL_TEXT.parse(&text, Some(&machine)).unwrap();
-    let peak = |options: Options| {
-        let result = gensched::Scheduler::new(&machine)
-            .schedule_kernel(&listing.kernels[0].kernel, &options);
-        result.unwrap().peak_after().registers()
-    };
-    assert_eq!([peak(Options::new()), peak(Options::new().registers(8))], [16, 8]);
 }

@@ -20,6 +20,7 @@ mod layout;
 mod library;
 mod mir;
 mod mir_parts;
+mod occupancy;
 mod ordinary_input;
 mod planted;
 mod properties;

@@ -311,9 +311,13 @@ fn run(folder: &Folder, line: &str) -> String {
 
 /// Turns `k.ll` into `k.s` by the manual's recipe, with gensched in the place of `pass`.
 fn compile(folder: &Folder, target: &str, pass: &str, options: &str) {
+    compile_for(folder, target, pass, ("", options));
+}
+
+fn compile_for(folder: &Folder, target: &str, pass: &str, (machine, options): (&str, &str)) {
     run(folder, &format!("llc-19 {target} -stop-before={pass} k.ll -o k.mir"));
-    folder.ok(&format!("schedule k.mir -o new.mir{options}"));
-    folder.ok("verify k.mir new.mir");
+    folder.ok(&format!("schedule k.mir -o new.mir{machine}{options}"));
+    folder.ok(&format!("verify k.mir new.mir{machine}"));
     let switch = if pass == "postmisched" { "post-misched" } else { "misched" };
     let resume = format!("-start-before={pass} -enable-{switch}=false");
     let manual = std::fs::read_to_string(repository("docs/llvm.md")).unwrap();
@@ -368,36 +372,71 @@ fn llvms_verifier_takes_any_of_our_orders() {
     }
 }
 
-#[test]
-fn risc_v_programs_run_alike_before_and_after_allocation() {
-    if !["clang-19", "llc-19", "riscv64-linux-gnu-gcc", "qemu-riscv64"]
-        .into_iter()
-        .all(is_installed)
-    {
-        return;
-    }
-    let target = "-mtriple=riscv64-linux-gnu -mcpu=sifive-u74";
+/// Runs the C programs on a CPU under QEMU, as LLVM orders them and in several of our orders.
+fn programs_run_alike(arch: &str, cpu: &str, description: Option<&str>) {
+    let target = format!("-mtriple={arch}-linux-gnu -mcpu={cpu}");
     for source in files_in(&repository("tests/programs")) {
         let program = std::fs::read_to_string(&source).unwrap();
         if program.contains("asm") {
             continue;
         }
-        let folder = Folder::with(&[("k.c", &program)]);
-        let clang = "clang-19 -w --target=riscv64-linux-gnu -mcpu=sifive-u74";
+        let folder = Folder::with(&[("k.c", &program), ("m.toml", description.unwrap_or(""))]);
+        let clang = format!("clang-19 -w --target={arch}-linux-gnu -mcpu={cpu}");
         let output = || {
             run(&folder, &format!("{clang} -static k.s -o program -lm"));
-            run(&folder, "qemu-riscv64 ./program")
+            run(&folder, &format!("qemu-{arch} ./program"))
         };
         run(&folder, &format!("{clang} -O2 -fno-pic -S -emit-llvm k.c"));
         run(&folder, &format!("llc-19 {target} k.ll"));
-        let expected = output();
+        let (expected, machine) = (output(), description.map_or("", |_| " -m m.toml"));
         for (pass, options) in [
             ("machine-scheduler", ""),
             ("machine-scheduler", " --strategy lifo"),
             ("postmisched", ""),
         ] {
-            compile(&folder, target, pass, options);
+            compile_for(&folder, &target, pass, (machine, options));
             assert_eq!(output(), expected, "{} {pass}{options}", source.display());
         }
+    }
+}
+
+#[test]
+fn risc_v_programs_run_alike_before_and_after_allocation() {
+    if ["clang-19", "llc-19", "riscv64-linux-gnu-gcc", "qemu-riscv64"].into_iter().all(is_installed)
+    {
+        programs_run_alike("riscv64", "sifive-u74", None);
+    }
+}
+
+#[test]
+fn a_draft_of_a_new_target_works_without_an_edit() {
+    if !["clang-19", "llvm-config-19", "aarch64-linux-gnu-gcc", "qemu-aarch64"]
+        .into_iter()
+        .all(is_installed)
+    {
+        return;
+    }
+    let draft = Folder::with(&[]).ok("machine draft --llvm cortex-a55");
+    for part in [
+        "aarch64-unknown-linux-gnu",
+        "issue_width = 2",
+        "CortexA55UnitLd = 1",
+        "# UNKNOWN",
+        "x = \"general0",
+    ] {
+        assert!(draft.contains(part), "{part}");
+    }
+    programs_run_alike("aarch64", "cortex-a55", Some(&draft));
+}
+
+#[test]
+fn a_draft_names_what_it_lacks() {
+    let folder = Folder::with(&[]);
+    assert!(
+        folder.fails("machine draft --llvm x --llvm-config absent").contains("cannot run `absent`")
+    );
+    if is_installed("llvm-config-19") {
+        let said = folder.fails("machine draft --llvm cortex-a55 --triple riscv64-linux-gnu");
+        assert!(said.contains("has no CPU `cortex-a55` for riscv64"), "{said}");
     }
 }

@@ -11,6 +11,14 @@ fn precedence(pattern: &str) -> Reverse<usize> {
     Reverse(pattern.chars().filter(|&c| c != '*').count())
 }
 
+/// Says whether one name could fit both patterns, judging by how they start and end.
+fn may_overlap(one: &str, other: &str) -> bool {
+    let [one, other] = [one, other].map(|it| it.split(['*', '#']).collect::<Vec<_>>());
+    let (starts, ends) = ([one[0], other[0]], [one[one.len() - 1], other[other.len() - 1]]);
+    (starts[0].starts_with(starts[1]) || starts[1].starts_with(starts[0]))
+        && (ends[0].ends_with(ends[1]) || ends[1].ends_with(ends[0]))
+}
+
 fn attributes(stated: &[schema::Attribute]) -> List<Attribute> {
     let attribute = |it: &schema::Attribute| Attribute {
         name: text(&it.name),
@@ -64,10 +72,19 @@ impl Flattener<'_> {
         for (name, opcode) in &self.description.opcodes {
             let Some(&index) = self.opcode_index.get(name.as_str()) else { continue };
             let file = self.report.locate(name.span().start).0;
-            let rank = |it: &str| (Reverse(opcode.barrier), precedence(it), file);
-            patterns.extend(opcode.llvm.names.iter().map(|it| (rank(it), it, index)));
+            let rank = |it: &str| (Reverse(opcode.barrier), precedence(it));
+            patterns.extend(opcode.llvm.names.iter().map(|it| (rank(it), it, index, file)));
         }
+        // A child's pattern wins a tie with one that it inherits. Otherwise the file does not count, so that a
+        // description gives the same tables when it is written out whole.
         patterns.sort();
+        for tied in patterns.chunk_by_mut(|one, other| one.0 == other.0) {
+            let all = tied.to_vec();
+            tied.sort_by_cached_key(|&(_, name, _, file)| {
+                let has_rival = all.iter().any(|it| it.3 != file && may_overlap(name, it.1));
+                has_rival.then_some(file)
+            });
+        }
         patterns.iter().map(|it| Number { name: text(it.1), value: it.2.into() }).collect()
     }
 

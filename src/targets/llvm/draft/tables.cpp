@@ -65,13 +65,14 @@ static json::Value timing(const TargetSubtargetInfo &subtarget, const MCInstrDes
     holds.push_back(json::Array{it->ProcResourceIdx, it->ReleaseAtCycle});
   for (const MCReadAdvanceEntry &it : subtarget.getReadAdvanceEntries(*own))
     advances.push_back(json::Object{{"source", it.UseIdx}, {"write", it.WriteResourceID}, {"cycles", it.Cycles}});
-  return json::Object{{"latency", std::max(0, MCSchedModel::computeInstrLatency(subtarget, *own))},
-                      {"write", own->NumWriteLatencyEntries ? subtarget.getWriteLatencyEntry(own, 0)->WriteResourceID : 0},
-                      {"slots", unsigned(own->NumMicroOps)},
-                      {"holds", std::move(holds)},
-                      {"advances", std::move(advances)},
-                      {"sources", sources},
-                      {"varies", varies}};
+  return json::Object{
+      {"latency", std::max(0, MCSchedModel::computeInstrLatency(subtarget, *own))},
+      {"write", own->NumWriteLatencyEntries ? subtarget.getWriteLatencyEntry(own, 0)->WriteResourceID : 0},
+      {"slots", unsigned(own->NumMicroOps)},
+      {"holds", std::move(holds)},
+      {"advances", std::move(advances)},
+      {"sources", sources},
+      {"varies", varies}};
 }
 
 static const char *kind(const MCInstrDesc &it) {
@@ -153,7 +154,8 @@ int main(int count, char **arguments) {
   LLVMContext context;
   Module module("draft", context);
   module.setDataLayout(machine->createDataLayout());
-  Function *example = Function::Create(FunctionType::get(Type::getVoidTy(context), false), Function::ExternalLinkage, "f", module);
+  Function *example =
+      Function::Create(FunctionType::get(Type::getVoidTy(context), false), Function::ExternalLinkage, "f", module);
 #if LLVM_VERSION_MAJOR >= 20
   MachineModuleInfo moduleInfo(machine.get());
 #else
@@ -165,15 +167,15 @@ int main(int count, char **arguments) {
   json::Array resources;
   for (unsigned at = 0; model.hasInstrSchedModel() && at < model.getNumProcResourceKinds(); ++at)
     resources.push_back(json::Array{model.getProcResource(at)->Name, model.getProcResource(at)->NumUnits});
-  outs() << json::Value(json::Object{
-      {"version", LLVM_VERSION_STRING},
-      {"triple", triple.str()},
-      {"issue_width", model.IssueWidth},
-      {"is_out_of_order", model.isOutOfOrder()},
-      {"load_latency", model.LoadLatency},
-      {"stack_pointer", subtarget.getTargetLowering()->getStackPointerRegisterToSaveRestore().id()},
-      {"resources", std::move(resources)},
-      {"opcodes", opcodes(subtarget)},
-      {"registers", registers(function)},
-      {"classes", classes(function)}});
+  outs() << json::Value(
+      json::Object{{"version", LLVM_VERSION_STRING},
+                   {"triple", triple.str()},
+                   {"issue_width", model.IssueWidth},
+                   {"is_out_of_order", model.isOutOfOrder()},
+                   {"load_latency", model.LoadLatency},
+                   {"stack_pointer", subtarget.getTargetLowering()->getStackPointerRegisterToSaveRestore().id()},
+                   {"resources", std::move(resources)},
+                   {"opcodes", opcodes(subtarget)},
+                   {"registers", registers(function)},
+                   {"classes", classes(function)}});
 }
