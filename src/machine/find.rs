@@ -45,7 +45,9 @@ impl Machine {
     }
 
     pub(crate) fn all_built_in() -> impl Iterator<Item = Self> {
-        BUILT_IN.iter().map(|entry| (entry.machine)())
+        // Without `black_box`, the optimiser unrolls each caller's loop over all machines. Rust 1.95 then never
+        // finishes the one that joins their names.
+        std::hint::black_box(BUILT_IN).iter().map(|entry| (entry.machine)())
     }
 
     /// Reads a description. It may extend a file beside it or a built-in machine.
