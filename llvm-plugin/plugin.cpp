@@ -7,9 +7,8 @@
 #include "refine.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
-#include "llvm/IR/DiagnosticInfo.h"
-#include "llvm/IR/Function.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/WithColor.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -20,12 +19,10 @@ namespace {
 cl::opt<std::string> machineName("gensched-machine", cl::value_desc("NAME|FILE.toml"),
                                  cl::desc("The machine for -misched=gensched, in place of the one for the CPU"));
 
-// Says why LLVM's own order stays. This remark needs no flag, so that nobody counts on a gain that is not there.
-void tellOfFailure(const MachineFunction &function, Error error) {
-  OptimizationRemarkAnalysis remark(OptimizationRemarkAnalysis::AlwaysPrint, "GenschedOff",
-                                    function.getFunction().getSubprogram(), &function.getFunction().front());
-  remark << "gensched: " << toString(std::move(error)) << ", so LLVM's own scheduler is in charge";
-  function.getFunction().getContext().diagnose(remark);
+// Says why LLVM's own order stays. Nobody should count on a gain that is not there, and clang shows a pass's remark
+// only on request, so this one goes straight to standard error.
+void tellOfFailure(Error error) {
+  WithColor::remark() << "gensched: LLVM's own scheduler is in charge: " << toString(std::move(error)) << "\n";
 }
 
 // Returns the function's target, or null if it has no description. That is told only the first time.
@@ -40,7 +37,7 @@ Target *targetOf(const MachineFunction &function) {
     if (Error error = target->load(function, machineName); !error)
       entry->second = std::move(target);
     else if (told.insert(cpu).second)
-      tellOfFailure(function, std::move(error));
+      tellOfFailure(std::move(error));
     else
       consumeError(std::move(error));
   }
@@ -76,7 +73,7 @@ public:
   void finalizeSchedule() override {
     own->finalizeSchedule();
     if (Error error = refine(context, target))
-      tellOfFailure(MF, std::move(error));
+      tellOfFailure(std::move(error));
   }
 
 private:
@@ -91,7 +88,7 @@ ScheduleDAGInstrs *createScheduler(MachineSchedContext *context) {
     return createOwnScheduler(context);
   // The limits are read before LLVM's scheduler can lower the occupancy that they state.
   if (Error error = stateLimits(*context->MF, *target)) {
-    tellOfFailure(*context->MF, std::move(error));
+    tellOfFailure(std::move(error));
     return createOwnScheduler(context);
   }
   return new Scheduler(*context, *target);
