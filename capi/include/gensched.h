@@ -196,7 +196,7 @@
  * Minimise the cycles of a kernel that another scheduler has already ordered. The kernel keeps the
  * register mode of that order, and a block changes only for a clear gain.
  */
-#define GENSCHED_GOAL_REFINE 2
+#define GENSCHED_GOAL_REFINE 3
 
 /**
  * Run a few passes. This is the default.

@@ -60,7 +60,7 @@ pub const GENSCHED_GOAL_LATENCY: u32 = 0;
 pub const GENSCHED_GOAL_PRESSURE: u32 = 1;
 /// Minimise the cycles of a kernel that another scheduler has already ordered. The kernel keeps the
 /// register mode of that order, and a block changes only for a clear gain.
-pub const GENSCHED_GOAL_REFINE: u32 = 2;
+pub const GENSCHED_GOAL_REFINE: u32 = 3;
 
 /// Sets what to minimise before register allocation. `goal` is a `GENSCHED_GOAL_` constant.
 #[unsafe(no_mangle)]
@@ -69,7 +69,11 @@ pub extern "C" fn gensched_scheduler_set_goal(
     goal: u32,
 ) -> Option<Box<GenschedError>> {
     attempt(|| {
-        let goal = choose(&[Goal::Latency, Goal::Pressure, Goal::Refine], goal, "goal")?;
+        // Released programs count on 2 being refused.
+        let goal = match goal {
+            GENSCHED_GOAL_REFINE => Goal::Refine,
+            _ => choose(&[Goal::Latency, Goal::Pressure], goal, "goal")?,
+        };
         given(scheduler, "scheduler").map(|it| it.change(|options| options.goal(goal)))
     })
 }
