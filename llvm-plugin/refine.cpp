@@ -4,6 +4,7 @@
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/CodeGen/LiveIntervals.h"
 #include "llvm/CodeGen/MachineOptimizationRemarkEmitter.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
 
 using namespace llvm;
 
@@ -47,6 +48,26 @@ Expected<Gain> readResult(const GenschedResult *result, ArrayRef<Region> regions
   return gain;
 }
 
+// Tells the allocator the registers within which the new order was found to fit. They are only hints, so it still
+// makes sure that each register is free.
+Error advise(MachineFunction &function, Target &target, const GenschedResult *result) {
+  // LLVM drops a first hint of type 0 when it adds its own for copies, and leaves one of any other type to the
+  // target. A type that no target uses therefore keeps the second hint in front of those for copies.
+  constexpr unsigned unusedHintType = 0x6773;
+  MachineRegisterInfo &registers = function.getRegInfo();
+  for (size_t index = 0; index < gensched_llvm_advice_count(result); ++index) {
+    uint32_t value, start;
+    GENSCHED_TRY(gensched_llvm_advice(result, index, &value, &start));
+    Register virtualRegister = Register::index2VirtReg(value);
+    MCRegister physical = target.startingAt(function, virtualRegister, start);
+    if (physical && !registers.getRegAllocationHint(virtualRegister).second) {
+      registers.setRegAllocationHint(virtualRegister, unusedHintType, physical);
+      registers.addRegAllocationHint(virtualRegister, physical);
+    }
+  }
+  return Error::success();
+}
+
 void tellOfGain(MachineFunction &function, const Gain &gain) {
   using ore::NV;
   MachineOptimizationRemark remark(passName, "Scheduled", function.getFunction().getSubprogram(), &function.front());
@@ -73,7 +94,8 @@ Error refine(MachineSchedContext &context, Target &target) {
   Expected<Owned<GenschedKernel>> kernel = describe(context, target, regions);
   if (!kernel)
     return kernel.takeError();
-  // An objective has the kernel timed on a full unit too. That takes long, and changes no order.
+  // An objective has the kernel timed on a full unit too. That takes long, and changes no order. Remarks are on
+  // or off for a whole compilation, so the objective is never taken back.
   bool isTold = OptimizationRemarkEmitter::allowExtraAnalysis(function.getFunction(), passName);
   if (isTold)
     GENSCHED_TRY(gensched_scheduler_set_objective(target.scheduler.get(), GENSCHED_OBJECTIVE_FULL_UNIT));
@@ -85,15 +107,9 @@ Error refine(MachineSchedContext &context, Target &target) {
 
   for (const Change &change : gain->changes)
     reorder(*change.region, change.order, *context.LIS);
-  // The allocator ranks values by their lengths, in which it also counts each place that an instruction has left.
-  // gensched predicts the registers without those places, so they are cleared away.
-  if (!gain->changes.empty()) {
-    context.LIS->getSlotIndexes()->reanalyze(function);
-    context.LIS->reanalyze(function);
-  }
   if (isTold)
     tellOfGain(function, *gain);
-  return Error::success();
+  return advise(function, target, result.get());
 }
 
 } // namespace gensched

@@ -43,17 +43,34 @@ Expected<GenschedInstruction> Target::instruction(const MachineInstr &instructio
   return instructions[instruction.getOpcode()] = found;
 }
 
-GenschedPlace Target::value(const MachineFunction &function, Register virtualRegister) {
+Target::Class &Target::classOf(const MachineFunction &function, Register virtualRegister) {
   const TargetRegisterClass *registerClass = function.getRegInfo().getRegClass(virtualRegister);
   auto [entry, isNew] = classes.try_emplace(registerClass->getID());
+  Class &own = entry->second;
   if (isNew) {
     const TargetRegisterInfo &registerInfo = *function.getSubtarget().getRegisterInfo();
     std::string name = StringRef(registerInfo.getRegClassName(registerClass)).lower();
-    entry->second.end = entry->second.value_bytes = 1;
-    gensched_error_free(gensched_llvm_class(machine.get(), name.c_str(), &entry->second));
+    own.place.end = own.place.value_bytes = 1;
+    gensched_error_free(gensched_llvm_class(machine.get(), name.c_str(), &own.place));
+    own.unread = registerClass->getRegisters();
+    if (auto last = physical(function, own.unread.back()); last && last->place.file != own.place.file)
+      own.otherFile = last->place.file;
   }
-  GenschedPlace place = entry->second;
+  return own;
+}
+
+GenschedPlace Target::value(const MachineFunction &function, Register virtualRegister) {
+  const Class &own = classOf(function, virtualRegister);
+  GenschedPlace place = own.place;
   place.value = virtualRegister.id() & ~Register::index2VirtReg(0).id();
+  if (std::optional<uint32_t> otherFile = own.otherFile) {
+    auto isInOtherFile = [&](const MachineOperand &it) {
+      return it.isReg() && it.getReg().isVirtual() && classOf(function, it.getReg()).place.file == otherFile;
+    };
+    auto joinsOtherFile = [&](const MachineInstr &it) { return it.isCopy() && any_of(it.operands(), isInOtherFile); };
+    if (any_of(function.getRegInfo().reg_nodbg_instructions(virtualRegister), joinsOtherFile))
+      place.file = *otherFile;
+  }
   return place;
 }
 
@@ -66,6 +83,14 @@ std::optional<PhysicalRegister> Target::physical(const MachineFunction &function
       entry->second = found;
   }
   return entry->second;
+}
+
+MCRegister Target::startingAt(const MachineFunction &function, Register virtualRegister, uint32_t start) {
+  Class &own = classOf(function, virtualRegister);
+  for (; !own.byStart.contains(start) && !own.unread.empty(); own.unread = own.unread.drop_front())
+    if (auto found = physical(function, own.unread.front()); found && found->place.file == own.place.file)
+      own.byStart.try_emplace(found->place.start, own.unread.front());
+  return own.byStart.lookup(start);
 }
 
 std::optional<GenschedPlace> Target::part(GenschedPlace whole, LaneBitmask lanes) const {

@@ -104,7 +104,7 @@ pub fn finish_kernel(
     let options =
         &Options { occupancy: listed.occupancy, renames, reallocates, reforms, ..options.clone() };
     let (job, started) = (Job { options, frame, waits: listed.waits.as_deref() }, Instant::now());
-    let schedule::Outcome { schedule, edits, paces } =
+    let schedule::Outcome { schedule, edits } =
         scheduler.run(&listed.kernel, &job).map_err(locate)?;
     let (time, is_unchanged) = (started.elapsed(), edits.is_empty() && listed.waits.is_some());
     if listed.blocks.iter().map(|block| block.lines.len()).sum::<usize>() > HUGE_KERNEL {
@@ -147,6 +147,7 @@ pub fn finish_kernel(
         listing.style.flags.map_or(Vec::new(), |flags| (flags.update)(listing, kernel, &orders))
     };
     let weights = weights(&control.flow, original, |block| options.trips(frame.exits, block));
+    let paces = schedule.paces();
     let is_faster =
         paces.is_some_and(|[input, result]| input != result) || schedule.is_faster(&weights);
     Ok(Finished {

@@ -650,10 +650,25 @@ struct GenschedError *gensched_llvm_register(const struct GenschedMachine *machi
 /**
  * Sets the limits on threads and registers for the next kernels to those of one function. `attributes` is
  * the text of its attributes, as in LLVM's IR, and `info` that of its `machineFunctionInfo`, as in MIR.
+ * The caller is from then on expected to pass `gensched_llvm_advice` on to the register allocator.
  */
 struct GenschedError *gensched_llvm_set_function(struct GenschedScheduler *scheduler,
                                                  const char *attributes,
                                                  const char *info);
+
+/**
+ * Counts the items of a refined kernel's advice to the register allocator. The kernel stays in its mode if they
+ * are all followed. There are none if it keeps its order, or has registers to spare.
+ */
+size_t gensched_llvm_advice_count(const struct GenschedResult *result);
+
+/**
+ * Gives one item of the advice: a value, and the byte of the general file at which it should start.
+ */
+struct GenschedError *gensched_llvm_advice(const struct GenschedResult *result,
+                                           size_t index,
+                                           uint32_t *value,
+                                           uint32_t *start);
 
 /**
  * Gets a built-in machine by its name, such as `gen9` or `xe-hpg`.

@@ -159,7 +159,11 @@ impl GenschedInstruction {
 
 /// Applies the function of each bit that is set in `flags`. An unknown bit is an error, so that a flag
 /// from a later release is not silently ignored.
+#[inline]
 fn marked<T, F: Fn(T) -> T>(item: T, flags: u32, marks: &[(u32, F)]) -> Result<T, GenschedError> {
+    if flags == 0 {
+        return Ok(item);
+    }
     match marks.iter().fold(flags, |left, (bit, _)| left & !bit) {
         0 => Ok(marks.iter().filter(|it| flags & it.0 != 0).fold(item, |item, it| it.1(item))),
         left => Err(unknown("flag", left)),

@@ -9,6 +9,7 @@ use crate::arguments::{given, put, text, unknown};
 use crate::code::{GENSCHED_PINNED, GenschedInstruction, GenschedPlace};
 use crate::error::{GenschedError, attempt};
 use crate::machine::{GenschedMachine, numbered};
+use crate::result::{GenschedResult, Outcome};
 use crate::scheduler::GenschedScheduler;
 
 /// Gets the built-in machine for LLVM's `target-cpu` and `target-features`.
@@ -83,6 +84,7 @@ pub unsafe extern "C" fn gensched_llvm_register(
 
 /// Sets the limits on threads and registers for the next kernels to those of one function. `attributes` is
 /// the text of its attributes, as in LLVM's IR, and `info` that of its `machineFunctionInfo`, as in MIR.
+/// The caller is from then on expected to pass `gensched_llvm_advice` on to the register allocator.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gensched_llvm_set_function(
     scheduler: Option<&mut GenschedScheduler>,
@@ -94,6 +96,38 @@ pub unsafe extern "C" fn gensched_llvm_set_function(
         let scheduler = given(scheduler, "scheduler")?;
         let machine = scheduler.numbered.machine.clone();
         scheduler.change(|options| llvm::with_function(options, &machine, attributes, info));
+        Ok(())
+    })
+}
+
+fn advice(result: &GenschedResult) -> &[(u32, u32)] {
+    match &result.outcome {
+        Outcome::Orders(orders) => llvm::advice(orders),
+        _ => &[],
+    }
+}
+
+/// Counts the items of a refined kernel's advice to the register allocator. The kernel stays in its mode if they
+/// are all followed. There are none if it keeps its order, or has registers to spare.
+#[unsafe(no_mangle)]
+pub extern "C" fn gensched_llvm_advice_count(result: Option<&GenschedResult>) -> usize {
+    result.map_or(0, |it| advice(it).len())
+}
+
+/// Gives one item of the advice: a value, and the byte of the general file at which it should start.
+#[unsafe(no_mangle)]
+pub extern "C" fn gensched_llvm_advice(
+    result: Option<&GenschedResult>,
+    index: usize,
+    value: Option<&mut MaybeUninit<u32>>,
+    start: Option<&mut MaybeUninit<u32>>,
+) -> Option<Box<GenschedError>> {
+    attempt(|| {
+        let item = advice(given(result, "result")?).get(index);
+        let item = item.ok_or_else(|| unknown("item of advice", index))?;
+        let (value, start) = (given(value, "value")?, given(start, "start")?);
+        value.write(item.0);
+        start.write(item.1);
         Ok(())
     })
 }

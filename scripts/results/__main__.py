@@ -53,14 +53,15 @@ def llvm_figures(pairs: list[tuple[llvm.Code, llvm.Code]]) -> list[object]:
 
 def llvm_tables() -> dict[str, str]:
     subprocess.run([ROOT / "llvm-plugin" / "build", llvm.PLUGIN], check=True)
-    plugin, text = [], []
+    plugin, text, refined = [], [], []
     for cpu in ["gfx1030", "gfx1030, 64 lanes", "gfx1100", "gfx1201", "gfx90a", "gfx942", "sifive-u74"]:
-        theirs, inside, outside = zip(*llvm.compare_all(cpu))
+        theirs, inside, instead, after = zip(*llvm.compare_all(cpu))
         slowdown = sum(it.seconds for it in inside) / sum(it.seconds for it in theirs)
         plugin.append([cpu, *llvm_figures(list(zip(inside, theirs))), f"{slowdown:.2f}"])
-        text.append([cpu, *llvm_figures(list(zip(outside, theirs)))])
+        text.append([cpu, *llvm_figures(list(zip(instead, theirs)))])
+        refined.append([cpu, *llvm_figures(list(zip(after, theirs)))])
     head = "CPU|Cycles|Over 2% slower|Lose occupancy|Spills (LLVM)"
-    return {"plugin": table(f"{head}|Time of `llc`", plugin), "mir": table(head, text)}
+    return {"plugin": table(f"{head}|Time of `llc`", plugin), "mir": table(head, text), "refined": table(head, refined)}
 
 
 def cycles(name: str, options: str) -> float:

@@ -80,8 +80,9 @@ def finish(folder: str, cpu: str, *options: Any) -> Code:
     )
 
 
-def compare(cpu: str, source: Path | int) -> tuple[Code, Code, Code]:
-    """Returns the code of LLVM alone, with the plug-in, and through MIR as text. A number is a Csmith seed."""
+def compare(cpu: str, source: Path | int) -> tuple[Code, ...]:
+    """Returns the code of LLVM alone, with the plug-in, and through MIR as text: in the place of LLVM's scheduler,
+    and after it. A number is a Csmith seed."""
     with tempfile.TemporaryDirectory() as folder:
         name, _, waves = cpu.partition(", ")
         if isinstance(source, int):
@@ -91,15 +92,14 @@ def compare(cpu: str, source: Path | int) -> tuple[Code, Code, Code]:
             options = [str(source), "-cl-std=CL1.2", "-nogpulib", "-Xclang", "-mlink-builtin-bitcode", "-Xclang", LIBRARY]
             options += ["-mwavefrontsize64"] if waves else []
         run(folder, "clang-19", f"--target={triple(cpu)}", f"-mcpu={name}", "-O2", "-S", "-emit-llvm", *options, "-o", "k.ll")
-        run(folder, "llc-19", *target(cpu), "-stop-before=machine-scheduler", "k.ll", "-o", "k.mir")
-        run(folder, GENSCHED, "schedule", "k.mir", "-o", "new.mir")
-        return (
-            finish(folder, cpu, "k.ll"),
-            finish(folder, cpu, "k.ll", "-load", PLUGIN, "-misched=gensched"),
-            finish(folder, cpu, "new.mir", "-start-before=machine-scheduler", "-enable-misched=false"),
-        )
+        codes = [finish(folder, cpu, "k.ll"), finish(folder, cpu, "k.ll", "-load", PLUGIN, "-misched=gensched")]
+        for stop, goal in [("before", "latency"), ("after", "refine")]:
+            run(folder, "llc-19", *target(cpu), f"-stop-{stop}=machine-scheduler", "k.ll", "-o", "k.mir")
+            run(folder, GENSCHED, "schedule", "k.mir", "--goal", goal, "-o", "new.mir")
+            codes.append(finish(folder, cpu, "new.mir", "-start-before=machine-scheduler", "-enable-misched=false"))
+        return tuple(codes)
 
 
-def compare_all(cpu: str) -> list[tuple[Code, Code, Code]]:
+def compare_all(cpu: str) -> list[tuple[Code, ...]]:
     with ThreadPoolExecutor(2) as pool:
         return list(pool.map(lambda it: compare(cpu, it), SEEDS if cpu == "sifive-u74" else KERNELS))

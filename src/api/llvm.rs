@@ -2,7 +2,7 @@
 
 use crate::machine::{AnyOpcode, Machine};
 use crate::place::Place;
-use crate::schedule::Options;
+use crate::schedule::{KernelSchedule, Options};
 use crate::targets::llvm::{limits, names};
 
 pub use names::machine;
@@ -22,8 +22,8 @@ pub fn class(machine: &Machine, name: &str) -> Option<Place> {
 /// Returns the place of a physical register, and whether the allocator could put a value there.
 pub fn register(machine: &Machine, name: &str) -> Option<(Place, bool)> {
     let [span] = names::physical(machine.tables(), name)?[..] else { return None };
-    let (place, file) = (Place::of_span(span), &machine.tables().files[usize::from(span.file)]);
-    Some((place, file.allocatable > 0 && !file.reserved.iter().any(|it| place.overlaps(it))))
+    let place = Place::of_span(span);
+    Some((place, names::is_allocatable(machine.tables(), place)))
 }
 
 /// Returns `options` with the limits that a function's attributes and its `machineFunctionInfo` state.
@@ -31,5 +31,10 @@ pub fn with_function(options: Options, machine: &Machine, attributes: &str, info
     let tables = machine.tables();
     let mut occupancy = limits::of_attributes(tables, |name| limits::attribute(attributes, name));
     info.lines().for_each(|line| limits::read_info(tables, line, &mut occupancy));
-    Options { occupancy, ..options }
+    Options { occupancy, advises: true, ..options }
+}
+
+/// Lists values, each with the byte of the general file at which the allocator should start it.
+pub fn advice(schedule: &KernelSchedule) -> &[(u32, u32)] {
+    &schedule.advice
 }

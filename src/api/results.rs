@@ -32,7 +32,6 @@ pub struct Renamed {
     pub(super) finished: KernelWaits,
     /// The operands that get new registers, by block.
     pub(super) changes: Vec<Changes>,
-    pub(super) paces: Option<Box<[Pace; 2]>>,
 }
 
 impl Renamed {
@@ -60,7 +59,7 @@ impl Renamed {
     /// Returns the pace of the input and of the result, if they were compared by an
     /// [`Objective`](crate::Objective).
     pub fn paces(&self) -> Option<[Pace; 2]> {
-        self.paces.as_deref().copied()
+        self.finished.schedule.paces()
     }
 
     /// Returns the blocks' orders, which are legal only with the new registers. Their cycles count

@@ -241,13 +241,9 @@ impl<O: MachineOpcode> Scheduler<O> {
         kernel: &impl BlockViews,
         job: &Job<'_>,
     ) -> Result<Renamed, Error> {
-        let Outcome { schedule, edits, paces } = self.run(kernel, job)?;
+        let Outcome { schedule, edits } = self.run(kernel, job)?;
         let Replayed { lines, changes, .. } = replay(self.engine.input(), &[], &edits)?;
         let blocks = job.waits.map_or(Vec::new(), |_| WaitedStep::all_decoded(&lines));
-        Ok(Renamed {
-            finished: KernelWaits { schedule, blocks },
-            changes,
-            paces: paces.map(Box::new),
-        })
+        Ok(Renamed { finished: KernelWaits { schedule, blocks }, changes })
     }
 }

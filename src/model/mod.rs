@@ -10,6 +10,7 @@
 pub mod bounds;
 mod clock;
 mod first_fit;
+mod lives;
 mod pace;
 mod parts;
 mod pressure;
@@ -20,7 +21,8 @@ mod wait_clock;
 mod walker;
 
 pub use clock::Clock;
-pub use first_fit::{FirstFit, Guess};
+pub use first_fit::{FirstFit, Packing, Turns};
+pub use lives::{clauses, in_order};
 pub use pace::{Pace, threads_with};
 pub use pressure::{Meter, PressureModel, TouchId, Users};
 pub use problem::Problem;

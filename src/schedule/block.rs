@@ -105,7 +105,13 @@ impl BlockScheduler {
                 &mut schedule.order,
             );
         }
-        let Some(allowance) = *allowance else { return Ok(()) };
+        let Some(allowance) = *allowance else {
+            if options.goal == Some(Goal::Refine) {
+                schedule.lower_bound =
+                    progress.bounds.quick(tables, graph).min(input.cycles) as u64;
+            }
+            return Ok(());
+        };
         if has_parted_messages {
             // A group is a run of nodes, so the graph is built again with the parts side by side.
             let graph = builder.build_in_order(tables, block, gather.run(&problem))?;

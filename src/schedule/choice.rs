@@ -1,7 +1,7 @@
 //! Chooses among the finished versions of a kernel, by their pace.
 
 use super::options::Objective;
-use super::result::Scheduled;
+use super::result::{KernelSchedule, Scheduled};
 use crate::ir::Changes;
 use crate::model::Pace;
 
@@ -101,11 +101,9 @@ impl Choice {
 
     pub fn into_best(self) -> Scheduled {
         let (version, Tried { start, pace }) = self.best;
-        Scheduled {
-            changes: joined(&start, &version.changes),
-            paces: Some([self.input, pace]),
-            ..version
-        }
+        let schedule =
+            KernelSchedule { paces: Some(Box::new([self.input, pace])), ..version.schedule };
+        Scheduled { changes: joined(&start, &version.changes), schedule, ..version }
     }
 }
 

@@ -91,16 +91,9 @@ impl Effort {
     }
 }
 
-/// To refine another scheduler's order, a block must save over one part in this many of its cycles.
-pub const CLEAR_GAIN: u64 = 8;
-
 /// Takes a block through the rows that its options choose.
 pub fn run_steps(task: &Task<'_>, progress: &mut Progress, passes: &mut Passes) {
-    let Options { strategy, effort, goal, .. } = task.options;
-    let is_refined = *goal == Some(Goal::Refine) && task.has_values();
-    if is_refined && progress.gap() as u64 * CLEAR_GAIN <= progress.best.cost.cycles as u64 {
-        return;
-    }
+    let Options { strategy, effort, .. } = task.options;
     let rows = if strategy.is_some() { &[STRATEGY_ROWS] } else { effort.plan().rows };
     for (applies, step) in rows.iter().copied().flatten() {
         if applies(task, progress) {

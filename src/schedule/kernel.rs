@@ -17,7 +17,7 @@ use crate::graph::TimedBlocks;
 use crate::ir::Occupancy;
 
 /// A mode with fewer threads must save one part in this many of the cycles, as the model is rough.
-const CLEAR_GAIN: u128 = 4;
+const GAIN_FOR_THREADS: u128 = 4;
 
 /// Schedules every block of a kernel, and chooses its register mode.
 ///
@@ -57,7 +57,7 @@ fn schedule_afresh(kernel: &mut Kernel<'_>) -> Result<KernelSchedule, Error> {
     let allowance = Allowance::new(kernel.tables, options, None);
     let schedule = |at, limits| kernel.schedule_block(at, allowance.held_to(limits), options);
     let packed = packer.tighten((best.blocks.clone(), best.limits), best.registers, schedule)?;
-    let fits = packed.taken.iter().all(|&it| it <= best.registers);
+    let fits = packed.packing.most_taken() <= best.registers;
     Ok(if fits { KernelSchedule { blocks: packed.blocks, ..best } } else { best })
 }
 
@@ -135,7 +135,8 @@ pub fn registers_in(tables: &Tables, options: &Options, mode: Option<&Mode>) -> 
 fn is_clear_gain(smaller_and_larger: [(&KernelSchedule, u32); 2], weights: &[u64]) -> bool {
     let [(before, threads), (after, fewer_threads)] =
         smaller_and_larger.map(|(it, threads)| (it.weighted_cycles(weights), u128::from(threads)));
-    after * threads < before * fewer_threads && after * CLEAR_GAIN <= before * (CLEAR_GAIN - 1)
+    after * threads < before * fewer_threads
+        && after * GAIN_FOR_THREADS <= before * (GAIN_FOR_THREADS - 1)
 }
 
 pub struct Kernel<'a> {
@@ -191,6 +192,7 @@ impl Kernel<'_> {
             limits: first.capacity,
             needs_larger_mode: false,
             paces: None,
+            advice: Vec::new(),
         })
     }
 

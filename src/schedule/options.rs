@@ -98,6 +98,8 @@ pub struct Options {
     pub(crate) shrinks: bool,
     /// Whether copies may take other forms.
     pub(crate) reforms: bool,
+    /// Whether the caller passes a refined kernel's advice on to its register allocator.
+    pub(crate) advises: bool,
     pub(crate) objective: Option<Objective>,
     /// The trips of each loop whose code does not show them.
     pub(crate) usual_trips: Option<u32>,

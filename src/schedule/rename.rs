@@ -131,7 +131,7 @@ pub fn finish(
     let orders: Vec<_> = blocks.iter().map(Schedule::order).collect();
     let forbidden = new_matches(tables, [&old, &new], &orders);
     let offenders = forbidden.iter().flatten().map(|site| site.block as usize).collect();
-    let schedule = KernelSchedule { blocks, paces: None, ..*plain };
+    let schedule = KernelSchedule { blocks, paces: None, advice: Vec::new(), ..*plain };
     let finished = match finisher {
         Some(finisher) => finisher.add_new_waits(&effects, &timings, schedule),
         None => Scheduled::plain(schedule),

@@ -106,6 +106,8 @@ pub struct KernelSchedule {
     /// Whether a mode was chosen other than the smallest.
     pub(crate) needs_larger_mode: bool,
     pub(crate) paces: Option<Box<[Pace; 2]>>,
+    /// Values, each with the byte of the general file at which it should start, for the kernel to stay in its mode.
+    pub(crate) advice: Vec<(u32, u32)>,
 }
 
 impl KernelSchedule {
@@ -133,8 +135,8 @@ impl KernelSchedule {
         self.registers
     }
 
-    /// Returns the pace of the input and of the result, for a kernel with virtual registers on a machine that
-    /// runs many threads. They are timed only if the options state an [objective](crate::Options::objective).
+    /// Returns the pace of the input and of the result, on a machine that runs many threads. They are timed
+    /// only if the options state an [objective](crate::Options::objective).
     pub fn paces(&self) -> Option<[Pace; 2]> {
         self.paces.as_deref().copied()
     }
@@ -168,8 +170,6 @@ pub struct Scheduled {
     pub changes: Vec<Changes>,
     /// The general registers of the kernel's new mode, if it has one.
     pub smaller_mode: Option<u32>,
-    /// The pace of the input and of this result, if they were compared.
-    pub paces: Option<[Pace; 2]>,
     /// Whether the input stays as it is, because it came with its waits and nothing faster was found.
     pub is_unchanged: bool,
 }
@@ -182,7 +182,6 @@ impl Scheduled {
             lines: Vec::new(),
             changes: Vec::new(),
             smaller_mode: None,
-            paces: None,
             is_unchanged: false,
         }
     }

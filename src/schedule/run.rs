@@ -16,7 +16,6 @@ use crate::effects::Effects;
 use crate::error::Error;
 use crate::hooks::{Target, WaitScheme};
 use crate::ir::{BlockViews, Edit, Instructions};
-use crate::model::Pace;
 use crate::place::Place;
 
 /// The work to do on a kernel, and the facts about it that its blocks do not show.
@@ -34,8 +33,6 @@ pub struct Outcome {
     pub schedule: KernelSchedule,
     /// The edits that turn the input into the result. There are none if the input stays as it is.
     pub edits: Vec<Edit>,
-    /// The pace of the input and of the result, if the two were compared by that.
-    pub paces: Option<[Pace; 2]>,
 }
 
 /// Holds the memory that serves one kernel after another, for one machine.
@@ -80,7 +77,10 @@ impl Engine {
             let mut schedule =
                 schedule_kernel(blocks, tables, effects, liveness, job.options, None)?;
             if let Some(liveness) = liveness.filter(|_| job.options.objective.is_some()) {
-                let (flow, registers) = (&liveness.flow, schedule.registers);
+                let pooled =
+                    tables.allocatable_files().zip(schedule.limits).filter(|it| it.0.shares_pool);
+                let pooled: u32 = pooled.map(|(file, limit)| limit as u32 / file.bytes).sum();
+                let (flow, registers) = (&liveness.flow, schedule.registers + pooled);
                 let weights = &weights(flow, effects, |block| job.options.trips(&[], block));
                 let pacer = Pacer {
                     tables,
@@ -93,13 +93,9 @@ impl Engine {
                 };
                 schedule.paces = pacer.time_orders(effects, &schedule)?.map(Box::new);
             }
-            Scheduled { paces: schedule.paces(), ..Scheduled::plain(schedule) }
+            Scheduled::plain(schedule)
         };
-        Ok(Outcome {
-            edits: scheduled.edits(&self.effects),
-            paces: scheduled.paces,
-            schedule: scheduled.schedule,
-        })
+        Ok(Outcome { edits: scheduled.edits(&self.effects), schedule: scheduled.schedule })
     }
 
     fn finish_allocated(

@@ -3,7 +3,7 @@
 //! An order that fits by its peak may not fit once its values are packed. Two remedies are tried in each
 //! round: fewer registers in all, and fewer in the values of several registers, which leave the gaps.
 
-use std::cell::OnceCell;
+use std::cell::{LazyCell, OnceCell};
 
 use sched_desc::tables::Tables;
 
@@ -13,14 +13,14 @@ use crate::analysis::{GENERAL, Levels, TUPLES, ValueLiveness, counts_tuples};
 use crate::effects::Effects;
 use crate::error::Error;
 use crate::ir::Step;
-use crate::model::{FirstFit, Guess};
+use crate::model::{FirstFit, Packing, Turns};
 
 const ROUNDS: u32 = 4;
 /// A remedy that leaves one register too many is as bad as one that costs one part in this many of the cycles.
 const REGISTER_WORTH: u64 = 10;
-/// Earlier passes leave about two old places for each instruction.
+/// A guess at how much longer lives seem to the allocator, with the places that earlier passes have left empty.
 const USUAL_STRETCH: u32 = 3;
-/// The allocator is taken to need at most this many times the peak.
+/// A guess at the most that gaps can add, as a multiple of the peak.
 const WORST_PACKING: u32 = 2;
 
 /// An order for each block, with the limits that it was found within.
@@ -28,8 +28,8 @@ const WORST_PACKING: u32 = 2;
 pub struct Packed {
     pub blocks: Vec<Schedule>,
     limits: Vec<Levels>,
-    /// The general registers that each block is expected to take.
-    pub taken: Vec<u32>,
+    /// The general registers that each block is expected to take, and those that the allocator is advised of.
+    pub packing: Packing,
 }
 
 /// Predicts the allocator's registers, on a machine whose allocator counts parts.
@@ -38,6 +38,8 @@ pub struct Packer<'a> {
     effects: &'a Effects,
     liveness: &'a ValueLiveness,
     allocator: OnceCell<FirstFit<'a>>,
+    /// Whether the allocator will be told which registers to use.
+    advises: bool,
 }
 
 fn fits_easily(blocks: &[Schedule], room: u32) -> bool {
@@ -52,39 +54,73 @@ impl<'a> Packer<'a> {
     pub fn new(kernel: &Kernel<'a>) -> Option<Self> {
         let (tables, effects) = (kernel.tables, kernel.effects);
         let liveness = kernel.liveness.filter(|_| tables.counts_parts)?;
-        Some(Self { tables, effects, liveness, allocator: OnceCell::new() })
+        // In a callee the allocator first takes the registers that need no saving, which the packing ignores.
+        let saves = kernel.options.occupancy.is_callee && !tables.callee_saved.is_empty();
+        let advises = kernel.options.advises && !saves;
+        Some(Self { tables, effects, liveness, allocator: OnceCell::new(), advises })
     }
 
     fn allocator(&self) -> &FirstFit<'a> {
         self.allocator.get_or_init(|| FirstFit::new(self.tables, self.effects, self.liveness))
     }
 
-    /// Returns the fewest general registers that the allocator may take for orders which it gets with their old
-    /// places. Too high a figure would cost threads, so only half of the predicted gaps are believed.
-    pub fn taken_at_best(&self, blocks: &[Schedule], room: u32) -> u32 {
+    /// Says whether the allocator may do with `room` general registers for orders which it gets with their old
+    /// places. A wrong "no" would cost threads, so only half of the predicted gaps are believed.
+    pub fn may_fit(&self, blocks: &[Schedule]) -> impl Fn(u32) -> bool {
         let peak = blocks.iter().map(|it| it.peak_after.registers()).max().unwrap_or(0);
-        if fits_easily(blocks, room) {
-            return peak;
+        let guesses =
+            [(1, 0), (USUAL_STRETCH, self.tables.replayed_clause)].map(|(stretch, clause)| {
+                LazyCell::new(move || {
+                    let lives = self.allocator().values.lives(&orders(blocks), clause);
+                    self.allocator().pack(&lives, Turns::Greedy { stretch }, true).most_taken()
+                })
+            });
+        move |room| {
+            let is_within = |taken: u32| (peak + taken) / 2 <= room;
+            peak <= room
+                && (is_within(peak * WORST_PACKING) || guesses.iter().any(|it| is_within(**it)))
         }
-        let taken = [1, USUAL_STRETCH].map(|stretch| {
-            let guess = Guess { stretch, keeps_clause_sources: stretch > 1, follows_copies: true };
-            self.allocator().registers_taken(&orders(blocks), guess).into_iter().max().unwrap_or(0)
-        });
-        peak.max((peak + taken[0].min(taken[1])) / 2)
     }
 
-    /// Returns the most general registers that each block may take in its new order. Where the guesses differ,
-    /// none of them is trusted, and half of their spread is added.
-    pub fn taken_at_worst(&self, blocks: &[Schedule], room: u32) -> Vec<u32> {
+    /// Returns the general registers that each block is expected to take in its order.
+    pub fn pack(&self, blocks: &[Schedule], room: u32) -> Packing {
         if fits_easily(blocks, room) {
-            return vec![room; blocks.len()];
+            Packing { starts: Vec::new(), taken: vec![room; blocks.len()] }
+        } else if self.advises {
+            self.advise(blocks, room)
+        } else {
+            Packing { starts: Vec::new(), taken: self.taken_at_worst(blocks) }
         }
-        let (allocator, orders) = (self.allocator(), orders(blocks));
-        let all: Vec<_> = allocator
-            .guesses()
-            .into_iter()
-            .map(|it| allocator.registers_taken(&orders, it))
-            .collect();
+    }
+
+    /// Returns the allocator's own packing if that fits in `room` registers, and else the tighter of two.
+    fn advise(&self, blocks: &[Schedule], room: u32) -> Packing {
+        let allocator = self.allocator();
+        let lives = allocator.values.lives(&orders(blocks), self.tables.replayed_clause);
+        let greedy = allocator.pack(&lives, Turns::Greedy { stretch: 1 }, true);
+        if greedy.most_taken() <= room {
+            return greedy;
+        }
+        std::cmp::min_by_key(
+            greedy,
+            allocator.pack(&lives, Turns::LargestFirst, true),
+            Packing::most_taken,
+        )
+    }
+
+    /// Predicts what the allocator takes by itself. Whether it keeps a clause's sources, and whether it follows
+    /// copies, can only be guessed. Where the guesses differ, none is trusted, and half of their spread is added.
+    fn taken_at_worst(&self, blocks: &[Schedule]) -> Vec<u32> {
+        let (allocator, orders, turns) =
+            (self.allocator(), orders(blocks), Turns::Greedy { stretch: 1 });
+        let lives = allocator.values.lives(&orders, self.tables.replayed_clause);
+        let mut all = vec![allocator.pack(&lives, turns, true).taken];
+        if self.tables.replayed_clause > 0 {
+            all.push(allocator.pack(&allocator.values.lives(&orders, 0), turns, true).taken);
+        }
+        if allocator.has_copies() {
+            all.push(allocator.pack(&lives, turns, false).taken);
+        }
         let worst = |at: usize| {
             let (least, most) = all
                 .iter()
@@ -102,13 +138,12 @@ impl<'a> Packer<'a> {
         room: u32,
         mut schedule: impl FnMut(usize, Levels) -> Result<Schedule, Error>,
     ) -> Result<Packed, Error> {
-        let taken = self.taken_at_worst(&blocks, room);
-        let mut packed = Packed { limits: vec![limits; blocks.len()], blocks, taken };
-        let excess =
-            |it: &Packed| it.taken.iter().max().map_or(0, |most| most.saturating_sub(room));
+        let packing = self.pack(&blocks, room);
+        let mut packed = Packed { limits: vec![limits; blocks.len()], blocks, packing };
+        let excess = |it: &Packed| it.packing.most_taken().saturating_sub(room);
         for round in 1..=ROUNDS {
             let is_overfull =
-                |&at: &usize| packed.taken[at] > room && packed.blocks[at].is_changed();
+                |&at: &usize| packed.packing.taken[at] > room && packed.blocks[at].is_changed();
             let overfull: Vec<usize> = (0..packed.blocks.len()).filter(is_overfull).collect();
             if overfull.is_empty() {
                 break;
@@ -125,7 +160,7 @@ impl<'a> Packer<'a> {
                     lower.limits[at][level] = limit;
                     lower.blocks[at] = schedule(at, lower.limits[at])?;
                 }
-                remedies.push(Packed { taken: self.taken_at_worst(&lower.blocks, room), ..lower });
+                remedies.push(Packed { packing: self.pack(&lower.blocks, room), ..lower });
             }
             let cost = |it: &Packed| {
                 let cycles: u64 = it.blocks.iter().map(Schedule::cycles_after).sum();

@@ -1,5 +1,7 @@
 //! How registers are counted for LLVM's allocator, and how another scheduler's order is refined.
 
+use gensched::__private::llvm;
+use gensched::{Goal, Options, Scheduler, Step, read_kernel_text};
 use pretty_assertions::assert_eq;
 use serde_json::Value;
 
@@ -106,6 +108,41 @@ fn refining_takes_a_clear_gain_within_the_mode_of_the_input() {
         row["cycles_after"].as_u64().unwrap() * 2 < row["cycles_before"].as_u64().unwrap(),
         "{row}"
     );
+}
+
+#[test]
+fn the_advised_registers_fit_the_mode_and_are_never_shared_by_live_values() {
+    let count = 40;
+    let size = |at: usize| [4, 16, 8][at % 3];
+    let mut text = String::from("kernel k simd 1\nvalue %sum 4\n");
+    text.extend((0..count).map(|at| format!("value %v{at} {}\n", size(at))));
+    text += "block entry\n%sum = vector(1) 0\n";
+    text.extend(
+        (0..count).map(|at| format!("%v{at} = vector_load(1) 0\n%sum = vector(1) %sum, %v{at}\n")),
+    );
+    let machine = llvm::machine("gfx1030", "").unwrap();
+    let kernel = read_kernel_text(&machine, &text).unwrap();
+    let options = llvm::with_function(Options::new().goal(Goal::Refine), &machine, "", "");
+    let result = Scheduler::new(&machine).schedule_kernel(&kernel, &options).unwrap();
+
+    let advice = llvm::advice(&result);
+    assert_eq!(advice.len(), count + 1);
+    let start_of = |value: usize| advice.iter().find(|it| it.0 == value as u32).unwrap().1;
+    let mut in_use = vec![false; 4 * result.registers() as usize];
+    for step in result.blocks()[0].order().iter().filter(|it| **it != Step::Instruction(0)) {
+        let &Step::Instruction(index) = step else { panic!("a filler") };
+        let (at, is_load) = ((index - 1) / 2, index % 2 == 1);
+        assert!(is_load || !in_use[start_of(0) as usize], "%sum");
+        for byte in &mut in_use[start_of(at + 1) as usize..][..size(at)] {
+            assert_ne!(std::mem::replace(byte, is_load), is_load, "%v{at}");
+        }
+    }
+}
+
+#[test]
+fn a_riscv_function_has_fifteen_registers_that_it_need_not_save() {
+    let row = scheduled("sifive-u74", "", "", "%0:gpr = ADDI $x0, 1\nPseudoRET implicit %0", "").0;
+    assert_eq!(row["registers"], 15);
 }
 
 #[test]

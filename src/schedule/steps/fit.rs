@@ -90,6 +90,9 @@ pub static BROAD: Depth = Depth {
     parting: Parting::AfterQuickTry,
 };
 
+/// This is [`BROAD`] without its local search.
+pub static BROAD_STARTS: Depth = Depth { sweeps: |_| 0, ..BROAD };
+
 /// This is [`BROAD`] with as much local search as fits in some tens of milliseconds.
 pub static AGAINST_SPILLS: Depth = Depth { sweeps: |size| 14_000 / size, ..BROAD };
 

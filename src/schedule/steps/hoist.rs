@@ -75,7 +75,7 @@ pub fn after_making_room(task: &Task<'_>, progress: &mut Progress, passes: &mut 
     let (peak, limits) =
         (progress.reference.peak, task.budget.room(&task.problem, progress.reference.peak));
     let aim = Aim { file: GENERAL, level: 0, others: limits };
-    fit::lower_peak(task, progress, passes, aim, &fit::BROAD);
+    fit::lower_peak(task, progress, passes, aim, &fit::BROAD_STARTS);
     if progress.reference.peak != peak {
         hide_latency(task, progress, passes, limits);
         try_modest(task, progress, passes, limits);

@@ -29,8 +29,9 @@ pub struct Clauses {
     memberships: ById<NodeId, u32>,
     /// For the position of each member of a clause except the last, the position of the next member.
     followers: Vec<u32>,
-    /// For each node, the position at which it now stands, or that of the member which it has risen to.
-    places: ById<NodeId, u32>,
+    /// For each node, the position at which it now stands, or that of the member which it has risen to. Its old
+    /// position follows, and breaks ties, so that the sort need not be stable and allocates nothing.
+    places: ById<NodeId, (u32, u32)>,
 }
 crate::scratch::reserves!(Clauses: order, clauses, latest, memberships, followers, places);
 
@@ -127,25 +128,22 @@ impl Clauses {
     /// something in between. Returns `None` if nothing moves.
     fn raise(&mut self, problem: &Problem<'_>, order: &[NodeId], family: u16) -> Option<&[NodeId]> {
         let (graph, places) = (problem.graph, &mut self.places);
-        refill(places, order.len(), 0);
+        refill(places, order.len(), (0, 0));
         let (mut previous, mut moves_any) = (None, false);
         for (position, &node) in (0..).zip(order).take_while(|_| !problem.has_groups()) {
-            places[node] = position;
+            places[node] = (position, position);
             if graph.nodes[node].family == family {
                 let is_ready =
-                    |place: &u32| graph.predecessors(node).all(|it| places[it.node] < *place);
+                    |place: &u32| graph.predecessors(node).all(|it| places[it.node].0 < *place);
                 let place = previous.filter(is_ready).unwrap_or(position);
                 moves_any |=
                     place < position && graph.nodes[order[position as usize - 1]].family != family;
-                (places[node], previous) = (place, Some(place));
+                (places[node].0, previous) = (place, Some(place));
             }
         }
         moves_any.then_some(())?;
         copy(&mut self.order, order);
-        // The position in the old order breaks ties, so the sort need not be stable and allocates nothing.
-        refill(&mut self.memberships, order.len(), 0);
-        (0..).zip(order).for_each(|(position, &node)| self.memberships[node] = position);
-        self.order.sort_unstable_by_key(|&node| (places[node], self.memberships[node]));
+        self.order.sort_unstable_by_key(|&node| places[node]);
         Some(&self.order)
     }
 

@@ -108,6 +108,12 @@ pub fn sub_register(tables: &Tables, name: &str) -> Option<Range<u32>> {
     one(name).or_else(joined).filter(|it| !it.is_empty())
 }
 
+/// Says whether the allocator could put a value into a physical register.
+pub fn is_allocatable(tables: &Tables, register: Place) -> bool {
+    let file = &tables.files[usize::from(register.file)];
+    file.allocatable > 0 && !file.reserved.iter().any(|it| register.overlaps(it))
+}
+
 /// Returns the registers that a physical name such as `sgpr4_sgpr5` or `f10_d` covers.
 pub fn physical(tables: &Tables, name: &str) -> Option<Vec<Span>> {
     if let Some(span) = tables.register(name) {

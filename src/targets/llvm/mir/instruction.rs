@@ -293,10 +293,10 @@ impl<'t> Function<'t> {
             let (place, own) = (Place::of_span(span), &tables.files[usize::from(file)]);
             // An argument or a call's result occupies a physical register until it is copied to a
             // value. The pressure does not count that register, so the copy is pinned.
-            let is_argument = is_copy && own.allocatable > 0 && !self.classes.is_empty();
+            let is_argument = is_copy && !self.classes.is_empty();
             self.is_pinned |= match writes {
                 true => tables.mir.boundary_registers.iter().any(|it| place.overlaps(it)),
-                false => is_argument && !own.reserved.iter().any(|it| place.overlaps(it)),
+                false => is_argument && names::is_allocatable(tables, place),
             };
             (start / own.bytes..end.div_ceil(own.bytes))
                 .for_each(|it| self.note((Some(file), it), kind, mention));
