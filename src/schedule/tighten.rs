@@ -68,13 +68,18 @@ impl<'a> Packer<'a> {
     /// places. A wrong "no" would cost threads, so only half of the predicted gaps are believed.
     pub fn may_fit(&self, blocks: &[Schedule]) -> impl Fn(u32) -> bool {
         let peak = blocks.iter().map(|it| it.peak_after.registers()).max().unwrap_or(0);
-        let guesses =
-            [(1, 0), (USUAL_STRETCH, self.tables.replayed_clause)].map(|(stretch, clause)| {
-                LazyCell::new(move || {
-                    let lives = self.allocator().values.lives(&orders(blocks), clause);
-                    self.allocator().pack(&lives, Turns::Greedy { stretch }, true).most_taken()
-                })
-            });
+        let guess = |turns, clause| {
+            LazyCell::new(move || {
+                let lives = self.allocator().values.lives(&orders(blocks), clause);
+                self.allocator().pack(&lives, turns, true).most_taken()
+            })
+        };
+        let clause = self.tables.replayed_clause;
+        let guesses = [
+            guess(Turns::Greedy { stretch: 1 }, 0),
+            guess(Turns::Greedy { stretch: USUAL_STRETCH }, clause),
+            guess(Turns::LargestFirst, 0),
+        ];
         move |room| {
             let is_within = |taken: u32| (peak + taken) / 2 <= room;
             peak <= room
