@@ -1,15 +1,17 @@
-//! Finds `machine/*.toml`, checks them, and writes the list of modules and the registry.
+//! Finds `machine/*.toml`, checks them, and writes the list of modules and the registry. It also compiles the
+//! layer, which the command carries within itself.
 
+use std::env;
 use std::error::Error;
 use std::fmt::Write;
 use std::path::PathBuf;
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
 use sched_desc::Source;
 
 fn main() -> ExitCode {
     println!("cargo::rerun-if-changed=machine");
-    match generate() {
+    match generate().and_then(|()| compile_layer()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(errors) => {
             eprintln!("{errors}");
@@ -43,9 +45,31 @@ fn generate() -> Result<(), Box<dyn Error>> {
     }
     let template = std::fs::read_to_string("src/machine/macro.rs.in")?;
     println!("cargo::rerun-if-changed=src/machine/macro.rs.in");
-    let out = PathBuf::from(std::env::var("OUT_DIR")?);
+    let out = PathBuf::from(env::var("OUT_DIR")?);
     std::fs::write(out.join("modules.rs"), modules)?;
     std::fs::write(out.join("registry.rs"), format!("[{registry}]"))?;
     std::fs::write(out.join("macro.rs"), template.replace("BUILT_IN_SOURCES", &library))?;
     Ok(())
+}
+
+/// Cargo cannot yet hand one crate's shared library to another, so this calls the compiler itself.
+fn compile_layer() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rustc-check-cfg=cfg(has_layer)");
+    let target = env::var("TARGET")?;
+    if env::var_os("CARGO_FEATURE_CLI").is_none() || target != "x86_64-unknown-linux-gnu" {
+        return Ok(());
+    }
+    println!("cargo::rerun-if-changed=layer");
+    println!("cargo::rustc-cfg=has_layer");
+    let mut rustc = Command::new(env::var("RUSTC")?);
+    rustc.args(["layer/lib.rs", "--edition=2024", "--crate-type=cdylib", "--target", &target]);
+    rustc.args(["--crate-name=gensched_layer", "--out-dir", &env::var("OUT_DIR")?]);
+    // A loader may close the library, whose handlers must still be there when the process exits.
+    rustc.args(["-Cstrip=symbols", "-Clink-arg=-Wl,-z,nodelete"]);
+    rustc.args((env::var("PROFILE")? == "release").then_some("-O"));
+    rustc.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
+    match rustc.status()?.success() {
+        true => Ok(()),
+        false => Err("the layer does not compile".into()),
+    }
 }

@@ -22,8 +22,8 @@
 //! ```
 
 #![warn(missing_docs)]
-// Reports and comparisons are reached from the command line only.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// Reports, comparisons and tuning are reached from the command line only, and tuning only where the layer is built.
+#![cfg_attr(not(has_layer), allow(dead_code, unused_imports))]
 
 mod analysis;
 mod api;

@@ -8,12 +8,15 @@ use clap::{Args, Parser, Subcommand};
 
 use super::messages::{Failure, description_failure};
 use crate::report::GraphFormat;
+use crate::schedule::Loads;
 use crate::targets::FORMATS;
 use crate::text::{Format, ListedKernel, Listing};
 use crate::{Effort, Error, Goal, Machine, Objective, Options, Strategy};
 
 const EXAMPLES: &str = "\
 Examples:
+  gensched tune -- ./application ARGS                 time its kernels on your GPU, and keep the winners
+  gensched run -- ./application ARGS                  the unchanged application, with them
   gensched schedule program.bin --rename -o fast.bin  an Intel program binary, with new registers
   gensched schedule kernel.asm --rename -o fast.asm   Intel assembly, for the platform in its header
   gensched schedule *.sched --registers 104 -o out/   kernel text, within 104 registers
@@ -25,7 +28,8 @@ Examples:
   gensched graph kernel.asm --blocks 2 | dot -Tsvg > graph.svg
   gensched machine check my-gpu.toml
 
-Exit status: 0 done, 1 bad input, an illegal order or a refusal under --strict, 2 bad usage.";
+Exit status: 0 done, 1 bad input, an illegal order or a refusal under --strict, 2 bad usage.
+`run` and `tune` end as their application does.";
 
 /// An instruction scheduler generated from machine descriptions. All cycle counts come from a model.
 #[derive(Parser)]
@@ -40,6 +44,15 @@ pub enum Command {
     /// Reorder the instructions of each block
     #[command(after_help = EXAMPLES)]
     Schedule(ScheduleArguments),
+    /// Run an OpenCL or Level Zero application with its kernels scheduled
+    #[cfg(has_layer)]
+    Run(super::application::RunArguments),
+    /// Run an application, time our versions of its kernels against the driver's, and keep the winners
+    #[cfg(has_layer)]
+    Tune(super::application::TuneArguments),
+    /// List or clear the programs and winners that `run` and `tune` have stored
+    #[cfg(has_layer)]
+    Cache(super::application::CacheArguments),
     /// Confirm that AFTER is a legal reordering or renaming of BEFORE, or that one file has all its waits
     Verify {
         /// The original file, or the only file to check
@@ -188,7 +201,7 @@ pub fn names_a_file(machine: &Path) -> bool {
     machine.extension().is_some_and(|extension| extension == "toml") || machine.exists()
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Tuning {
     /// After register allocation, also change registers, remove copies and choose forms, where that is faster
     #[arg(long)]
@@ -218,6 +231,8 @@ pub struct Tuning {
     /// How often loops run: each whose code does not show it, or the one at this label; may be repeated [default: 8]
     #[arg(long, value_name = "[LABEL=]N", value_delimiter = ',', value_parser = trip_count)]
     trips: Vec<(Option<String>, u32)>,
+    #[arg(skip)]
+    loads: Option<Loads>,
     #[command(flatten)]
     pub choice: BlockChoice,
 }
@@ -234,6 +249,10 @@ fn trip_count(text: &str) -> Result<(Option<String>, u32), String> {
 }
 
 impl Tuning {
+    pub fn of(rename: bool, effort: Effort, objective: Objective, loads: Option<Loads>) -> Self {
+        Self { rename, effort, objective: Some(objective), loads, ..Self::default() }
+    }
+
     pub fn threads(&self) -> Result<rayon::ThreadPool, Failure> {
         let threads = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or(0, usize::from));
         let pool = threads.use_current_thread().build();
@@ -290,7 +309,7 @@ impl Tuning {
             self.choice.blocks.as_ref().map(|it| within_kernel(it.start)..within_kernel(it.end));
         let objective = self.objective.or(self.rename.then(Objective::default));
         let mut options = Options { goal, effort, strategy, blocks, objective, ..Options::new() };
-        (options.reallocates, options.reforms) = (true, true);
+        (options.reallocates, options.reforms, options.loads) = (true, true, self.loads);
         for (label, trips) in &self.trips {
             let block = label
                 .as_ref()
@@ -332,7 +351,7 @@ fn register_limit(text: &str) -> Result<RegisterLimit, &'static str> {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct BlockChoice {
     /// Work only on these blocks, which are counted from 0 through each file, as `report` shows them
     #[arg(long, value_name = "FIRST[-LAST]", value_parser = block_range)]

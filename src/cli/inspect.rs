@@ -32,7 +32,7 @@ fn read_to_describe(arguments: &OneInput) -> Result<(Input<'_>, Option<Machine>)
 pub fn report(arguments: &OneInput, tuning: &Tuning, shows_all: bool) -> Result<(), Failure> {
     let (input, machine) = &read_to_describe(arguments)?;
     let (machine, failure) = (machine.as_ref(), |error| input.failure(&error));
-    let job = Job { input, machine, tuning, bar: &ProgressBar::hidden() };
+    let job = Job { label: input.label, machine, tuning, bar: &ProgressBar::hidden() };
     let show = |warnings: Vec<String>, listing: &Listing<'_>, results: &[Finished]| {
         warn(warnings);
         forget_schedulers();
@@ -57,7 +57,8 @@ pub fn report(arguments: &OneInput, tuning: &Tuning, shows_all: bool) -> Result<
     };
     tuning.threads()?.install(|| match input.program(machine)? {
         Some(program) => {
-            let (done, timed) = program::schedule(job, &program).map_err(failure)?;
+            let program::Scheduled { done, timed, .. } =
+                program::schedule(job, &program).map_err(failure)?;
             let listing = INTEL.parse(&timed.text, machine).map_err(failure)?;
             show(done.judged(tuning)?.warnings, &listing, &timed.results)
         }

@@ -1,12 +1,12 @@
 //! The parts of scheduling one input that text and program binaries share.
 
 use std::cell::RefCell;
+use std::path::Path;
 
 use indicatif::ProgressBar;
 
 use super::arguments::Tuning;
 use super::fallback::{Freedom, Settled};
-use super::input::Input;
 use super::messages::Failure;
 use super::statistics::Row;
 use crate::pipeline::{Finished, finish_kernel};
@@ -16,7 +16,8 @@ use crate::{Error, Machine, Options, Scheduler};
 /// One input, with the settings that it is scheduled under.
 #[derive(Clone, Copy)]
 pub struct Job<'a> {
-    pub input: &'a Input<'a>,
+    /// The name of the input in messages.
+    pub label: &'a Path,
     pub machine: Option<&'a Machine>,
     pub tuning: &'a Tuning,
     pub bar: &'a ProgressBar,

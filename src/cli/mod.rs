@@ -3,10 +3,12 @@
 //! `arguments` defines the options, and `schedule`, `inspect` and `machine` run the subcommands. An
 //! input is either text or a program binary, which `text` and `program` take through the scheduler.
 //! Both go through `fallback`, which reads each result back and checks it against its input before
-//! anything is written.
+//! anything is written. `application` has the commands that work inside a running application.
 //!
 //! This folder is the top layer, and may import every other module.
 
+#[cfg(has_layer)]
+mod application;
 mod arguments;
 mod destinations;
 mod fallback;
@@ -33,6 +35,12 @@ use messages::{Failure, tell};
 pub fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Schedule(arguments) => schedule::run(&arguments),
+        #[cfg(has_layer)]
+        Command::Run(arguments) => return application::run(&arguments),
+        #[cfg(has_layer)]
+        Command::Tune(arguments) => return application::tune(&arguments),
+        #[cfg(has_layer)]
+        Command::Cache(arguments) => application::manage_cache(&arguments),
         Command::Verify { before, after, reading } => {
             inspect::verify(&before, after.as_deref(), &reading)
         }

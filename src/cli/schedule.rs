@@ -84,7 +84,7 @@ fn schedule_file(
 ) -> Result<Done, Failure> {
     let input = &Input::read(path)?;
     refuse_to_empty(input, destination)?;
-    let job = Job { input, machine, tuning: &arguments.tuning, bar };
+    let job = Job { label: input.label, machine, tuning: &arguments.tuning, bar };
     let done = match input.program(machine)? {
         Some(_)
             if destination.is_none()
@@ -95,7 +95,7 @@ fn schedule_file(
                 "a program binary needs a file to be written to; pass -o",
             ));
         }
-        Some(program) => program::schedule(job, &program).map(|it| it.0),
+        Some(program) => program::schedule(job, &program).map(|it| it.done),
         None => {
             let format = input.format(&arguments.reading, machine);
             text::schedule(job, format, &input.parse(format, machine)?).map(|it| it.0)

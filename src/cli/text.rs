@@ -57,7 +57,7 @@ pub fn schedule(
 ) -> Result<(Done, Vec<Finished>), Error> {
     let text = Text { job, format, listing, first_blocks: listing.first_block_numbers() };
     let Written { bytes, kernels } = write_checked(&text, job.tuning.rename, job.bar)?;
-    let (path, label) = (job.input.label, job.input.label.display().to_string());
+    let (path, label) = (job.label, job.label.display().to_string());
     let mut done =
         Done { bytes, warnings: job.tuning.warnings(path, &[listing]), ..Done::default() };
     done.warnings.extend(listing.warnings.iter().map(|it| it.to_string()));

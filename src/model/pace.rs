@@ -20,6 +20,8 @@ const LONGEST_RUN: u64 = 1 << 26;
 pub struct Pace {
     pub(crate) threads: u32,
     pub(crate) alone: u64,
+    /// The cycles of one thread if every load misses the caches.
+    pub(crate) alone_missing: u64,
     pub(crate) loaded: u64,
     pub(crate) missing: u64,
     /// The cycles for which one thread keeps each pipe busy.
@@ -86,6 +88,7 @@ impl Pace {
     fn of_circuits(unit: &Unit<'_>, circuits: &[(Circuit<'_>, u64)], threads: u32) -> Self {
         let (mut work, mut conflicts, mut alone, mut beyond) =
             ([0.0; MAX_PIPES], [0.0; MAX_PIPES], 0.0, [0.0; 2]);
+        let mut alone_missing = 0.0;
         let busiest = |work: &[f64]| work.iter().copied().fold(0.0, f64::max);
         for (circuit, rounds) in circuits {
             let (rounds, mut own, mut has_loads) = (*rounds as f64, [0.0; MAX_PIPES], false);
@@ -108,11 +111,9 @@ impl Pace {
             let (own_alone, miss) =
                 (unit.cycles_of_round(circuit, 1, 0.0, 0), unit.facts.miss_latency.into());
             let loaded = full(0, own_alone);
-            let missing = if has_loads {
-                full(miss, unit.cycles_of_round(circuit, 1, 0.0, miss))
-            } else {
-                loaded
-            };
+            let own_missing = has_loads.then(|| unit.cycles_of_round(circuit, 1, 0.0, miss));
+            let missing = own_missing.map_or(loaded, |it| full(miss, it));
+            alone_missing += rounds * own_missing.unwrap_or(own_alone);
             alone += rounds * own_alone;
             (0..MAX_PIPES).for_each(|pipe| work[pipe] += rounds * own[pipe]);
             for (beyond, cycles) in beyond.iter_mut().zip([loaded, missing]) {
@@ -125,6 +126,7 @@ impl Pace {
         Self {
             threads,
             alone: alone.round() as u64,
+            alone_missing: alone_missing.round() as u64,
             loaded,
             missing: missing.max(loaded),
             work,

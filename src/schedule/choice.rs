@@ -1,6 +1,6 @@
 //! Chooses among the finished versions of a kernel, by their pace.
 
-use super::options::Objective;
+use super::options::{Loads, Objective};
 use super::result::{KernelSchedule, Scheduled};
 use crate::ir::Changes;
 use crate::model::Pace;
@@ -19,6 +19,7 @@ struct Tried {
 
 pub struct Choice {
     pub objective: Objective,
+    loads: Option<Loads>,
     input: Pace,
     /// No version may take more cycles than the input, with each block counted once.
     most_cycles: u64,
@@ -31,10 +32,11 @@ pub struct Choice {
 }
 
 impl Choice {
-    pub fn new(objective: Objective, input: Scheduled, pace: Pace) -> Self {
+    pub fn new(objective: Objective, loads: Option<Loads>, input: Scheduled, pace: Pace) -> Self {
         let (most_cycles, tried) = (input.total_cycles(), Tried { start: Vec::new(), pace });
         Self {
             objective,
+            loads,
             input: pace,
             most_cycles,
             best: (input, tried),
@@ -46,15 +48,13 @@ impl Choice {
     /// Keeps `version` if it loses to the input at nothing, and beats the best so far. Where their paces tie,
     /// the cycles of their blocks decide.
     pub fn offer(&mut self, version: Scheduled, pace: Pace, start: &[Changes]) {
-        let (is_better, tried) = (
-            |old: &Tried| beats(self.objective, &pace, &old.pace),
-            Tried { start: start.to_vec(), pace },
-        );
-        let is_tie_won =
-            !loses(&pace, &self.best.1.pace) && version.total_cycles() < self.best.0.total_cycles();
-        if version.total_cycles() > self.most_cycles
-            || loses(&pace, &self.input)
-            || loses(&pace, &self.floor)
+        let (is_better, tried) =
+            (|old: &Tried| self.beats(&pace, &old.pace), Tried { start: start.to_vec(), pace });
+        let is_tie_won = !self.loses(&pace, &self.best.1.pace)
+            && version.total_cycles() < self.best.0.total_cycles();
+        if (version.total_cycles() > self.most_cycles && self.loads.is_none())
+            || self.loses(&pace, &self.input)
+            || self.loses(&pace, &self.floor)
         {
             let is_quicker =
                 self.refused.as_ref().is_none_or(|it| pace.full_unit() < it.pace.full_unit());
@@ -86,7 +86,7 @@ impl Choice {
     /// Returns the start of a version that was refused, although it beats the best on a full unit.
     pub fn promising_start(&self) -> Option<Vec<Changes>> {
         let is_promising =
-            |it: &&Tried| ratios(&it.pace, &self.best.1.pace)[0] < 1.0 - 2.0 * CHANCE;
+            |it: &&Tried| self.ratios(&it.pace, &self.best.1.pace)[0] < 1.0 - 2.0 * CHANCE;
         self.refused.as_ref().filter(is_promising).map(|it| it.start.clone())
     }
 
@@ -95,8 +95,9 @@ impl Choice {
     pub fn start_if_misses_are_costly(&mut self) -> Option<Vec<Changes>> {
         let Tried { start, pace } = &self.best.1;
         self.floor = *pace;
-        (pace.full_unit_missing() > pace.full_unit() + pace.full_unit() / COSTLY_MISSES)
-            .then(|| start.clone())
+        let is_costly =
+            pace.full_unit_missing() > pace.full_unit() + pace.full_unit() / COSTLY_MISSES;
+        self.loads.map_or(is_costly, |it| it == Loads::Miss).then(|| start.clone())
     }
 
     pub fn into_best(self) -> Scheduled {
@@ -104,6 +105,36 @@ impl Choice {
         let schedule =
             KernelSchedule { paces: Some(Box::new([self.input, pace])), ..version.schedule };
         Scheduled { changes: joined(&start, &version.changes), schedule, ..version }
+    }
+
+    /// Returns the cycles of `new` over those of `old`: on a full unit with loads that hit, with loads that miss,
+    /// and for one thread. If the loads are given, the one figure that counts stands for all three.
+    fn ratios(&self, new: &Pace, old: &Pace) -> [f64; 3] {
+        let figures: [fn(&Pace) -> u64; 3] = match (self.loads, self.objective) {
+            (None, _) => [Pace::full_unit, Pace::full_unit_missing, Pace::one_thread],
+            (Some(Loads::Hit), Objective::FullUnit) => [Pace::full_unit; 3],
+            (Some(Loads::Miss), Objective::FullUnit) => [Pace::full_unit_missing; 3],
+            (Some(Loads::Hit), Objective::OneThread) => [Pace::one_thread; 3],
+            (Some(Loads::Miss), Objective::OneThread) => [|it: &Pace| it.alone_missing; 3],
+        };
+        figures.map(|of| of(new).max(1) as f64 / of(old).max(1) as f64)
+    }
+
+    /// Says whether `new` is slower than `old` at any figure that counts.
+    fn loses(&self, new: &Pace, old: &Pace) -> bool {
+        self.ratios(new, old).iter().any(|&it| it > 1.0 + CHANCE)
+    }
+
+    /// Says whether `new` is better than `old` at the objective, or as good and better at the other one.
+    fn beats(&self, new: &Pace, old: &Pace) -> bool {
+        let [loaded, missing, alone] = self.ratios(new, old);
+        let full_unit = (loaded * missing).sqrt();
+        let (first, second) = if self.objective == Objective::FullUnit {
+            (full_unit, alone)
+        } else {
+            (alone, full_unit)
+        };
+        if (first - 1.0).abs() > CHANCE || second == 1.0 { first < 1.0 } else { second < 1.0 }
     }
 }
 
@@ -113,23 +144,4 @@ pub fn joined(start: &[Changes], later: &[Changes]) -> Vec<Changes> {
     changes.resize(changes.len().max(later.len()), Changes::default());
     changes.iter_mut().zip(later).for_each(|(changes, later)| changes.then(later));
     changes
-}
-
-fn ratios(new: &Pace, old: &Pace) -> [f64; 3] {
-    [Pace::full_unit, Pace::full_unit_missing, Pace::one_thread]
-        .map(|of| of(new).max(1) as f64 / of(old).max(1) as f64)
-}
-
-/// Says whether `new` is slower than `old` for one thread or on a full unit, with loads that hit or miss.
-fn loses(new: &Pace, old: &Pace) -> bool {
-    ratios(new, old).iter().any(|&it| it > 1.0 + CHANCE)
-}
-
-/// Says whether `new` is better than `old` at the objective, or as good and better at the other one.
-fn beats(objective: Objective, new: &Pace, old: &Pace) -> bool {
-    let [loaded, missing, alone] = ratios(new, old);
-    let full_unit = (loaded * missing).sqrt();
-    let (first, second) =
-        if objective == Objective::FullUnit { (full_unit, alone) } else { (alone, full_unit) };
-    if (first - 1.0).abs() > CHANCE || second == 1.0 { first < 1.0 } else { second < 1.0 }
 }

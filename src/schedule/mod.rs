@@ -38,6 +38,6 @@ mod versions;
 mod waits;
 
 pub use exact::Pruning;
-pub use options::{Effort, Goal, Objective, Options, Strategy, renaming, without};
+pub use options::{Effort, Goal, Loads, Objective, Options, Strategy, renaming, without};
 pub use result::{KernelSchedule, Schedule};
 pub use run::{Engine, Job, Outcome};

@@ -37,6 +37,13 @@ pub enum Objective {
     OneThread,
 }
 
+/// What a kernel's loads are assumed to do at the caches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Loads {
+    Hit,
+    Miss,
+}
+
 /// How long to look for a better order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -101,6 +108,8 @@ pub struct Options {
     /// Whether the caller passes a refined kernel's advice on to its register allocator.
     pub(crate) advises: bool,
     pub(crate) objective: Option<Objective>,
+    /// If this is set, a version need only gain at the objective with such loads, and may lose at all else.
+    pub(crate) loads: Option<Loads>,
     /// The trips of each loop whose code does not show them.
     pub(crate) usual_trips: Option<u32>,
     /// The trips that the user states, each after the first block of its loop.

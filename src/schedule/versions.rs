@@ -52,7 +52,7 @@ impl Allocated<'_> {
                 Ok(reordered)
             };
         };
-        let mut choice = Choice::new(objective, input, pace);
+        let mut choice = Choice::new(objective, self.options.loads, input, pace);
         if *renames {
             self.try_changes(scheduler, &reordered, &mut choice)?;
         }

@@ -1,6 +1,8 @@
 //! All integration tests, as one binary so that they link once.
 
 mod analysis;
+#[cfg(has_layer)]
+mod application;
 mod before_allocation;
 mod binaries;
 mod claims;

@@ -3,10 +3,12 @@
 use object::elf::{Rel64, Sym64};
 use object::read::elf::SectionHeader;
 
+use super::assembler::Assembler;
 use super::container::Container;
 use super::debug::Placement;
 use super::elf::{Section, Zebin};
 use super::info::with_modes;
+use super::mark::without_mark;
 use super::text::{Decoded, title};
 use crate::error::{Error, quoted};
 use crate::targets::intel::INTEL;
@@ -19,9 +21,14 @@ impl Container<'_> {
     /// Confirms that `after` differs only in the order, the registers, the waits and the modes of its code.
     pub fn verify(&self, after: &Self) -> Result<(), Error> {
         self.verify_all_but_code(after)?;
+        let assembler = &Assembler::default();
         for (old, new) in self.members.iter().zip(&after.members) {
-            for index in 0..old.zebin.code.len() {
-                old.zebin.verify_code(&new.zebin, index)?.map_err(|cause| {
+            let changed: Vec<usize> =
+                (0..old.zebin.code.len()).filter(|&it| old.zebin.differs(&new.zebin, it)).collect();
+            let texts = old.zebin.decode(assembler, &changed)?.into_iter();
+            let texts = texts.zip(new.zebin.decode(assembler, &changed)?);
+            for (index, (was, is)) in changed.into_iter().zip(texts) {
+                old.zebin.verify_code(&new.zebin, index, was, &is).map_err(|cause| {
                     let title = title(&old.zebin.code[index]);
                     Error::general(format!("{}{title} {cause}", old.prefix()))
                 })?;
@@ -52,14 +59,14 @@ impl Container<'_> {
             return Err(Error::general(cause));
         }
         for member in &self.members {
-            for (index, code) in member.zebin.code.iter().enumerate() {
+            let all: Vec<usize> = (0..member.zebin.code.len()).collect();
+            let texts = member.zebin.decode(&Assembler::default(), &all)?;
+            for (code, decoded) in member.zebin.code.iter().zip(texts) {
                 let failure = |cause: String| {
                     Error::general(format!("{}{} {cause}", member.prefix(), title(code)))
                 };
-                let decoded = member
-                    .zebin
-                    .decode(index)?
-                    .map_err(|cause| failure(format!("cannot be read: {cause}")))?;
+                let decoded =
+                    decoded.map_err(|cause| failure(format!("cannot be read: {cause}")))?;
                 let checked = INTEL
                     .parse(&decoded.text, Some(&member.zebin.machine))
                     .and_then(|it| it.verify_alone());
@@ -70,8 +77,10 @@ impl Container<'_> {
     }
 }
 
-/// The inner error says what is wrong with a kernel, and follows its name in a message.
-type Verdict = Result<Result<(), String>, Error>;
+/// The error says what is wrong with a kernel, and follows its name in a message.
+type Verdict = Result<(), String>;
+/// A kernel as text, or the reason why it cannot be read.
+type Text = Result<Decoded, String>;
 
 impl Zebin<'_> {
     fn verify_sections(&self, after: &Self) -> Result<(), Error> {
@@ -87,7 +96,8 @@ impl Zebin<'_> {
         Ok(())
     }
 
-    /// Returns each section in a form to compare, with the code, its modes and the offsets into it blanked out.
+    /// Returns each section in a form to compare, without our note, and with the code, its modes and the
+    /// offsets into it blanked out.
     fn without_code(&self) -> Vec<impl PartialEq> {
         let (mut bytes, nowhere) = (self.bytes.to_vec(), Placement::default());
         let tables: Vec<_> =
@@ -111,11 +121,13 @@ impl Zebin<'_> {
             let info = (Some(at) == self.info_section()).then(|| {
                 with_modes(self.sections[at].data, self.code.iter().map(|it| (&it.mode, [0; 2])))
             });
+            let notes =
+                (Some(at) == self.notes_section()).then(|| without_mark(self.sections[at].data));
             let table = tables
                 .iter()
                 .find(|it| it.section == at)
                 .map(|it| &it.data[..])
-                .or(info.as_deref());
+                .or(info.as_deref().or(notes.as_deref()));
             let data = table.or(header.data(Little, &bytes[..]).ok()).filter(|_| !is_code);
             let links = (header.sh_type(Little), header.sh_link(Little), header.sh_info(Little));
             let size = (!is_code && table.is_none()).then(|| header.sh_size(Little));
@@ -124,7 +136,7 @@ impl Zebin<'_> {
         self.sections.iter().enumerate().map(section).collect()
     }
 
-    fn verify_code(&self, after: &Self, index: usize) -> Verdict {
+    fn differs(&self, after: &Self, index: usize) -> bool {
         let (old, new) = (&self.code[index], &after.code[index]);
         let places = |zebin: &Self| {
             let code = &zebin.code[index];
@@ -137,39 +149,34 @@ impl Zebin<'_> {
             let unit = &zebin.debug.as_ref()?.units[index];
             Some((unit.tags(&offsets), unit.frame_changes().collect::<Vec<_>>()))
         };
-        if old.bytes == new.bytes
-            && old.mode.values == new.mode.values
-            && places(self) == places(after)
-            && sources(self) == sources(after)
-        {
-            return Ok(Ok(()));
-        } else if let Some(cause) = &old.held {
-            return Ok(Err(format!("may not change, as {cause}")));
-        }
-        let was = match self.decode(index)? {
-            Ok(was) => was,
-            Err(cause) => return Ok(Err(format!("of the original cannot be read: {cause}"))),
-        };
-        match INTEL.parse(&was.text, Some(&self.machine)) {
-            Ok(original) => self.verify_change(after, index, &was, &original),
-            Err(error) => Ok(Err(format!("of the original, {}", was.locate(&error)))),
-        }
+        old.bytes != new.bytes
+            || old.mode.values != new.mode.values
+            || places(self) != places(after)
+            || sources(self) != sources(after)
     }
 
-    /// Confirms that the kernel at `index` of `after` is a valid change of this file's. `was` is this
-    /// file's kernel as text, and `original` is the listing parsed from that text.
+    fn verify_code(&self, after: &Self, index: usize, was: Text, is: &Text) -> Verdict {
+        if let Some(cause) = &self.code[index].held {
+            return Err(format!("may not change, as {cause}"));
+        }
+        let was = was.map_err(|cause| format!("of the original cannot be read: {cause}"))?;
+        let original = INTEL.parse(&was.text, Some(&self.machine));
+        let original =
+            original.map_err(|error| format!("of the original, {}", was.locate(&error)))?;
+        self.verify_change(after, index, (&was, &original), is)
+    }
+
+    /// Confirms that the kernel at `index` of `after`, whose text is `is`, is a valid change of this file's.
+    /// `was` is this file's kernel as text, and `original` is the listing parsed from that text.
     pub fn verify_change(
         &self,
         after: &Self,
         index: usize,
-        was: &Decoded,
-        original: &Listing<'_>,
+        (was, original): (&Decoded, &Listing<'_>),
+        is: &Text,
     ) -> Verdict {
         let (old, new) = (&self.code[index], &after.code[index]);
-        let is = match after.decode(index)? {
-            Ok(is) => is,
-            Err(cause) => return Ok(Err(format!("cannot be read: {cause}"))),
-        };
+        let is = is.as_ref().map_err(|cause| format!("cannot be read: {cause}"))?;
         // A symbol's start or end has no label if it is in the prologue or at the end of the code, so
         // those are compared here.
         let fixed_edges = |zebin: &Self, decoded: &Decoded| {
@@ -191,7 +198,7 @@ impl Zebin<'_> {
             "differs before an entry offset"
         } else if new.mode.values[1] != threads {
             "states another number of threads than its mode has"
-        } else if !was.edges().eq(is.edges()) || fixed_edges(self, was) != fixed_edges(after, &is) {
+        } else if !was.edges().eq(is.edges()) || fixed_edges(self, was) != fixed_edges(after, is) {
             "has a symbol that no longer covers the same code"
         } else if new.bytes.len() - is.length + super::patch::SIZE_STEP
             <= old.bytes.len() - was.length
@@ -205,9 +212,9 @@ impl Zebin<'_> {
                 Ok(true) if self.locates_variables(index) => {
                     "has new registers, but its debug information has its variables in the old ones"
                 }
-                checked => return Ok(checked.map(|_| ()).map_err(|error| is.locate(&error))),
+                checked => return checked.map(|_| ()).map_err(|error| is.locate(&error)),
             }
         };
-        Ok(Err(cause.into()))
+        Err(cause.into())
     }
 }

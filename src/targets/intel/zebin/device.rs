@@ -5,6 +5,7 @@ use object::elf::NoteType;
 use object::read::elf::{Note, SectionHeader};
 
 use super::elf::{Header, Section};
+use super::mark::NOTES;
 use crate::machine::Machine;
 
 const OWNER: &[u8] = b"IntelGT";
@@ -54,7 +55,7 @@ fn spell(version: &[u32]) -> String {
 impl Notes {
     pub fn read(bytes: &[u8], sections: &[Section<'_>]) -> object::Result<Self> {
         let mut notes = Self::default();
-        for section in sections.iter().filter(|it| it.name == b".note.intelgt.compat") {
+        for section in sections.iter().filter(|it| it.name == NOTES) {
             for note in section.header.notes(Little, bytes)?.into_iter().flatten() {
                 let note: Note<'_, Header> = note?;
                 let number = note.desc().try_into().ok().map(u32::from_le_bytes);

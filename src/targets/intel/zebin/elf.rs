@@ -7,7 +7,7 @@ use object::read::elf::{FileHeader, SectionHeader, SectionTable, Sym};
 
 use super::debug::{Debug, Unreadable, is_debug_section};
 use super::device::{Device, Foreign, Notes};
-use super::info;
+use super::{info, mark};
 use crate::error::{Error, quoted};
 use crate::machine::Machine;
 use crate::model::threads_with;
@@ -20,6 +20,7 @@ const OPENCL_EXECUTABLE: [u8; 2] = 0xff04u16.to_le_bytes();
 pub(super) const ENTRY_SYMBOL: &[u8] = b"_entry";
 
 const INFO: &[u8] = b".ze_info";
+const VARIABLES: [&[u8]; 2] = [b".data.global", b".bss.global"];
 
 pub type Header = FileHeader64<Little>;
 
@@ -180,6 +181,21 @@ impl<'b> Zebin<'b> {
 
     pub(super) fn info_section(&self) -> Option<usize> {
         self.sections.iter().position(|it| it.name == INFO)
+    }
+
+    pub(super) fn notes_section(&self) -> Option<usize> {
+        self.sections.iter().position(|it| it.name == mark::NOTES)
+    }
+
+    /// Says whether gensched has written this file.
+    pub fn is_scheduled(&self) -> bool {
+        self.notes_section().is_some_and(|it| mark::has_mark(self.sections[it].data))
+    }
+
+    /// Returns the size of the program's variables in global memory, without the constant ones.
+    pub fn variable_bytes(&self) -> u64 {
+        let sections = self.sections.iter().filter(|it| VARIABLES.contains(&it.name));
+        sections.map(|it| it.header.sh_size(Little)).fold(0, u64::saturating_add)
     }
 
     /// Returns the registers and the threads of the mode with this many `registers`.

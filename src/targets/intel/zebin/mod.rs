@@ -15,8 +15,11 @@ mod debug;
 mod device;
 mod elf;
 mod info;
+mod mark;
 mod patch;
 mod text;
 
+pub use assembler::{Assembler, PROGRAM as ASSEMBLER};
 pub use container::{Container, Member, is_binary};
-pub use text::{Decoded, Encoded, title};
+pub use elf::PATCH_TOKENS;
+pub use text::{Decoded, Encoded, NewText, title};

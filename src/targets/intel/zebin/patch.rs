@@ -5,6 +5,7 @@ use object::elf::{Rel64, Rela64, SectionHeader64, Sym64};
 use super::debug::NewSection;
 use super::elf::{Header, Zebin};
 use super::info::with_modes;
+use super::mark::with_mark;
 use super::text::Encoded;
 use object::LittleEndian as Little;
 
@@ -68,19 +69,20 @@ impl Zebin<'_> {
             .iter()
             .zip(new)
             .filter_map(|(code, new)| Some((&code.mode, self.mode_of((*new)?.smaller_mode?))));
-        if let Some(section) = self.info_section().filter(|_| shrunk.clone().next().is_some()) {
-            let (old, data) =
-                (self.sections[section].data, with_modes(self.sections[section].data, shrunk));
-            let size = data.len();
-            replace(&mut bytes, section, size, padded(data, size, old.len()));
-        }
+        let info = self.info_section().filter(|_| shrunk.clone().next().is_some());
+        let notes = self.notes_section().filter(|_| new.iter().any(Option::is_some));
+        let mut tables = Vec::new();
+        tables.extend(info.map(|it| (it, with_modes(self.sections[it].data, shrunk))));
+        tables.extend(notes.map(|it| (it, with_mark(self.sections[it].data))));
         let placement_of = |index: usize| Some(&(*new.get(index)?)?.placement);
         for table in self.debug.iter().flat_map(|it| it.rewrite(placement_of)) {
             table.patch_relocations(&mut bytes);
-            // A debug table ends with its last entry, so the section's stated size leaves the padding
-            // out.
-            let (size, old_size) = (table.data.len(), self.sections[table.section].data.len());
-            replace(&mut bytes, table.section, size, padded(table.data, size, old_size));
+            tables.push((table.section, table.data));
+        }
+        for (section, data) in tables {
+            // A table ends with its last entry, so the section's stated size leaves the padding out.
+            let (size, old_size) = (data.len(), self.sections[section].data.len());
+            replace(&mut bytes, section, size, padded(data, size, old_size));
         }
         splices.sort_unstable_by_key(|(old, _)| old.start);
         let mut growths = vec![0u64];

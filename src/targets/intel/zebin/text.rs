@@ -7,11 +7,13 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use sched_desc::tables::Trait;
 
-use super::assembler::{Refusal, assemble, disassemble};
+use super::assembler::{Answer, Assembler};
 use super::debug::{Placement, Unit};
 use super::elf::{Code, ENTRY_SYMBOL, Relocation, Zebin};
 use crate::error::{Error, Fault, quoted};
@@ -35,6 +37,14 @@ pub struct Decoded {
     pub(super) length: usize,
 }
 
+/// The scheduled form of a [`Decoded`] text.
+#[derive(Clone, PartialEq)]
+pub struct NewText {
+    pub text: String,
+    /// The general registers of the kernel's new mode, if it has one.
+    pub smaller_mode: Option<u32>,
+}
+
 /// A kernel's new code, with the new place of each of its symbols and relocations.
 pub struct Encoded {
     pub(super) code: Vec<u8>,
@@ -46,15 +56,20 @@ pub struct Encoded {
     pub(super) smaller_mode: Option<u32>,
 }
 
-/// The outcome for one kernel. An inner error leaves only that kernel as it is, and says why.
-type Attempt<T> = Result<Result<T, String>, Error>;
+/// The outcome for each of some kernels. An inner error leaves only that kernel as it is, and says why.
+type Attempts<T> = Result<Vec<Result<T, String>>, Error>;
 
-fn attempt<T>(outcome: Result<T, Refusal>) -> Attempt<T> {
-    match outcome {
-        Ok(done) => Ok(Ok(done)),
-        Err(Refusal::OfCode(cause)) => Ok(Err(cause)),
-        Err(Refusal::Broken(error)) => Err(error),
-    }
+/// Hands the answers of one pass of the assembler to another, and returns the pair for each input.
+fn then(
+    first: Vec<Answer>,
+    pass: impl FnOnce(&[&[u8]]) -> Result<Vec<Answer>, Error>,
+) -> Attempts<[Arc<[u8]>; 2]> {
+    let mut second =
+        pass(&first.iter().flatten().map(|it| &it[..]).collect::<Vec<_>>())?.into_iter();
+    Ok(first
+        .into_iter()
+        .map(|it| Ok([it?, second.next().expect("each input has an answer")?]))
+        .collect())
 }
 
 /// Splits a line of disassembly into the offset that starts it, and the rest.
@@ -110,25 +125,28 @@ impl Code<'_> {
 }
 
 impl Zebin<'_> {
-    /// Disassembles the kernel at `index` of `self.code`.
-    pub fn decode(&self, index: usize) -> Attempt<Decoded> {
-        attempt(
-            self.try_to_decode(&self.code[index], self.debug.as_ref().map(|it| &it.units[index])),
-        )
-    }
-
-    fn try_to_decode(&self, code: &Code<'_>, debug: Option<&Unit>) -> Result<Decoded, Refusal> {
-        let stated = code.stated_length().map(|it| it as usize);
-        let listing =
-            disassemble(&self.platform, &code.bytes[..stated.unwrap_or(code.bytes.len())])?;
-        let again = assemble(&self.platform, &listing)?;
-        let (old, padding) =
-            code.bytes.split_at_checked(again.len()).ok_or_else(|| NOT_FAITHFUL.to_owned())?;
-        if padding.iter().any(|&byte| byte != 0) || stated.is_some_and(|it| it != again.len()) {
-            return Err(NOT_FAITHFUL.to_owned().into());
-        }
-        let wrong: Vec<u8> = again.iter().zip(old).map(|(new, old)| new ^ old).collect();
-        self.annotate(code, debug, &listing, &wrong).map_err(Refusal::OfCode)
+    /// Disassembles the kernels at these `indices` of `self.code`.
+    pub fn decode(&self, assembler: &Assembler, indices: &[usize]) -> Attempts<Decoded> {
+        let bytes = |&index: &usize| {
+            let code = &self.code[index];
+            code.stated_length().map_or(code.bytes, |it| &code.bytes[..it as usize])
+        };
+        let listings = assembler
+            .disassemble(&self.platform, &indices.iter().map(bytes).collect::<Vec<_>>())?;
+        let pairs = then(listings, |it| assembler.assemble(&self.platform, it))?;
+        let decode = |(pair, &index): (Result<[Arc<[u8]>; 2], String>, &usize)| {
+            let ([listing, again], code) = (pair?, &self.code[index]);
+            let (old, padding) = code.bytes.split_at_checked(again.len()).ok_or(NOT_FAITHFUL)?;
+            if padding.iter().any(|&byte| byte != 0)
+                || code.stated_length().is_some_and(|it| it != again.len() as u64)
+            {
+                return Err(NOT_FAITHFUL.into());
+            }
+            let wrong: Vec<u8> = again.iter().zip(old).map(|(new, old)| new ^ old).collect();
+            let debug = self.debug.as_ref().map(|it| &it.units[index]);
+            self.annotate(code, debug, &String::from_utf8_lossy(&listing), &wrong)
+        };
+        Ok(pairs.into_par_iter().zip(indices).map(decode).collect())
     }
 
     /// Adds the headers, labels and comments to the disassembly `listing`. For each byte of the code,
@@ -212,35 +230,32 @@ impl Zebin<'_> {
         })
     }
 
-    /// Assembles `text`, which is the scheduled form of `old`, as new code for the kernel at `index`.
-    /// `smaller_mode` has the general registers of the kernel's new mode, if it has one.
+    /// Assembles new code for some kernels, each of which has its index, its old text and its new one.
     pub fn encode(
         &self,
-        index: usize,
-        old: &Decoded,
-        text: &str,
-        smaller_mode: Option<u32>,
-    ) -> Attempt<Encoded> {
-        attempt(self.try_to_encode(&self.code[index], old, text, smaller_mode))
-    }
-
-    fn try_to_encode(
-        &self,
-        code: &Code<'_>,
-        old: &Decoded,
-        text: &str,
-        smaller_mode: Option<u32>,
-    ) -> Result<Encoded, Refusal> {
-        let bytes = assemble(&self.platform, text)?;
-        let listing = disassemble(&self.platform, &bytes)?;
-        let starts = listing.lines().filter_map(split_offset).map(|it| it.0);
-        let encoded = place_references(code, old, text, starts, bytes)
-            .ok_or_else(|| String::from("a symbol or a relocation was lost on the way"))?;
-        let prologue = ..code.prologue() as usize;
-        if smaller_mode.is_none() && encoded.code.get(prologue) != code.bytes.get(prologue) {
-            return Err(String::from("its entry offsets would change").into());
-        }
-        Ok(Encoded { smaller_mode, ..encoded })
+        assembler: &Assembler,
+        kernels: &[(usize, &Decoded, &NewText)],
+    ) -> Attempts<Encoded> {
+        let texts: Vec<_> = kernels.iter().map(|it| it.2.text.as_bytes()).collect();
+        let codes = assembler.assemble(&self.platform, &texts)?;
+        let pairs = then(codes, |it| assembler.disassemble_own(&self.platform, it))?;
+        let encode = |(pair, &(index, old, new)): (
+            Result<[Arc<[u8]>; 2], String>,
+            &(usize, _, &NewText),
+        )| {
+            let ([bytes, listing], code) = (pair?, &self.code[index]);
+            let listing = String::from_utf8_lossy(&listing);
+            let starts = listing.lines().filter_map(split_offset).map(|it| it.0);
+            let encoded = place_references(code, old, &new.text, starts, bytes.to_vec())
+                .ok_or("a symbol or a relocation was lost on the way")?;
+            let prologue = ..code.prologue() as usize;
+            if new.smaller_mode.is_none() && encoded.code.get(prologue) != code.bytes.get(prologue)
+            {
+                return Err("its entry offsets would change".into());
+            }
+            Ok(Encoded { smaller_mode: new.smaller_mode, ..encoded })
+        };
+        Ok(pairs.into_par_iter().zip(kernels).map(encode).collect())
     }
 }
 
