@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use crate::analysis::{Control, Flow, weights};
 use crate::api::Scheduler;
-use crate::check::{Replayed, Versions, check_values, replay};
+use crate::check::{Replayed, Versions, check_all_but_values, check_values, replay};
 use crate::effects::Effects;
 use crate::error::Error;
 use crate::hooks::Rigour;
@@ -122,7 +122,8 @@ pub fn finish_kernel(
         drop_last_fillers(tables, listed.kernel.block(at), order);
     }
     let control = &Control::new(tables, Flow::of(&listed.kernel)?, original, &frame);
-    let moved = check_values(&Versions {
+    let check = if options.is_read_back { check_all_but_values } else { check_values };
+    let moved = check(&Versions {
         tables,
         control,
         original,

@@ -26,4 +26,6 @@ pub use fall_through::check_fall_through;
 pub use merges::check_merges;
 pub use order::{check, check_lowered};
 pub use rules::check_kernel_rules;
-pub use values::{Rules, Versions, check_values, compare_reads, follow, match_instructions};
+pub use values::{
+    Rules, Versions, check_all_but_values, check_values, compare_reads, follow, match_instructions,
+};

@@ -90,7 +90,7 @@ impl Kernels for Program<'_> {
             Err(cause) => return Ok(Err(cause.clone())),
         };
         let mut options = self.job.options(&listing.kernels[0], self.first_blocks[at], freedom)?;
-        options.shrinks = zebin.code[index].mode.can_change();
+        (options.shrinks, options.is_read_back) = (zebin.code[index].mode.can_change(), true);
         let unchanged = |finished: Option<Finished>| {
             let finished = finished.map(|it| it.given_up(&listing.kernels[0]));
             Ok(Ok(Outcome { finished, new: None }))

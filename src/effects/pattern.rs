@@ -137,7 +137,8 @@ impl<'a> Subject<'a> {
             (Property::PlainChoice, self.instruction.is_plain_choice),
             (
                 Property::PlainCopy,
-                PlainCopy::of(self.tables, self.instruction, self.effects).is_some(),
+                wanted & Property::PlainCopy.bit() != 0
+                    && PlainCopy::of(self.tables, self.instruction, self.effects).is_some(),
             ),
             (Property::Immediate, details.is_none() && self.effects.iter().all(Effect::writes)),
             (Property::SameOperands, asks_of_operands && self.has_same_operands()),

@@ -100,11 +100,14 @@ impl<'a> Unit<'a> {
             .collect();
         let mut pipes: Vec<Vec<i32>> =
             self.facts.pipes.iter().map(|it| vec![0; it.count.into()]).collect();
+        // A thread's time and its number make one key, so that the earliest is found without a branch.
+        let key = |at: usize, thread: &Thread<'_>| {
+            i64::from(thread.held.earliest) << u32::BITS | at as i64
+        };
         let (mut unfinished, mut ready) =
-            (threads.len(), Vec::from_iter(threads.iter().map(|it| it.held.earliest)));
-        while let Some(next) =
-            (0..ready.len()).min_by_key(|&it| ready[it]).filter(|_| unfinished > 0)
-        {
+            (threads.len(), Vec::from_iter(threads.iter().enumerate().map(|(at, it)| key(at, it))));
+        while unfinished > 0 {
+            let next = ready.iter().copied().fold(i64::MAX, i64::min) as u32 as usize;
             let thread = &mut threads[next];
             if let Some(end) = self.issue(circuit, thread, &mut pipes, least_load) {
                 thread.rounds += 1;
@@ -113,7 +116,7 @@ impl<'a> Unit<'a> {
                 }
                 unfinished -= usize::from(thread.rounds == 1 + measured);
             }
-            ready[next] = thread.held.earliest;
+            ready[next] = key(next, thread);
         }
         let total: f64 = threads.iter().map(|it| f64::from(it.ends[1] - it.ends[0])).sum();
         total / (measured * threads.len() * threads.len()) as f64

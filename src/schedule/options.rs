@@ -103,6 +103,8 @@ pub struct Options {
     pub(crate) reallocates: bool,
     /// Whether renaming may also give the kernel a mode with fewer registers, which the caller then records.
     pub(crate) shrinks: bool,
+    /// Whether the caller reads its output back and verifies it, so that the values need not be compared twice.
+    pub(crate) is_read_back: bool,
     /// Whether copies may take other forms.
     pub(crate) reforms: bool,
     /// Whether the caller passes a refined kernel's advice on to its register allocator.

@@ -27,7 +27,17 @@ impl<'t> Speller<'t> {
     pub fn spell(&self, text: &str, out: &mut String) {
         let is_word = |c: char| c.is_alphanumeric() || c == '_';
         let (mut rest, mut is_quoted) = (text, false);
+        out.reserve(text.len());
         while let Some(first) = rest.chars().next() {
+            // Most of a disassembled line is padding and punctuation, which need no more than this.
+            if first == ' ' && !is_quoted {
+                rest = rest.trim_ascii_start();
+                continue;
+            } else if first.is_ascii_punctuation() && !matches!(first, '_' | '"' | '\'' | '\\') {
+                out.push(first);
+                rest = &rest[1..];
+                continue;
+            }
             let length = match first {
                 '\\' | '\'' => rest.chars().take(2).map(char::len_utf8).sum(),
                 _ if is_word(first) => rest.find(|c| !is_word(c)).unwrap_or(rest.len()),

@@ -36,8 +36,8 @@ impl Member {
         self.lane != NO_LANE && self.lane != MANY_LANES
     }
 
-    fn byte<'s>(&self, states: &'s States<'_>) -> &'s Byte {
-        &states[usize::from(self.side)].files[usize::from(self.file)][self.offset as usize]
+    fn byte(&self, states: &States<'_>) -> Byte {
+        states[usize::from(self.side)].files[usize::from(self.file)].get(self.offset)
     }
 }
 
@@ -77,19 +77,25 @@ impl Equalities {
             let (needs, mut readers) = (&running.bytes[running.file(file)], FxHashMap::default());
             let needed = || live.registers(tables, file).flat_map(|it| it * size..(it + 1) * size);
             let [old, new] = states.each_ref().map(|it| &it.files[usize::from(file)]);
-            for at in needed().map(|it| it as usize) {
-                let reader = readers.entry(old[at].running).or_insert(needs[at]);
-                *reader = if *reader == needs[at] { *reader } else { MANY_LANES };
+            let count = live.registers(tables, file).count() * size as usize;
+            readers.reserve(count);
+            members.reserve(2 * count);
+            for (at, need) in needed().map(|at| (at, needs[at as usize])) {
+                let reader = readers.entry(old.get(at).running).or_insert(need);
+                *reader = if *reader == need { *reader } else { MANY_LANES };
             }
-            let member = |side: u8, offset: u32, byte: &Byte| {
+            let member = |side: u8, offset: u32, byte: Byte| {
                 let running = if stays { u32::from(file) << 28 | offset } else { 0 };
                 let reader = *readers.get(&byte.running)?;
                 let is_settled = reader != NO_LANE && reader != MANY_LANES;
                 let lane = if is_settled { reader } else { NO_LANE };
                 Some(Member { offset, side, file, lane, is_settled, running, always: 0 })
             };
-            members.extend(needed().filter_map(|at| member(0, at, &old[at as usize])));
-            members.extend((0..).zip(new).filter_map(|(at, byte)| member(1, at, byte)));
+            members.extend(needed().filter_map(|at| member(0, at, old.get(at))));
+            members.extend(
+                new.offsets_for(readers.keys().copied())
+                    .filter_map(|at| member(1, at, new.get(at))),
+            );
         }
         let mut equalities = Self { members, counts: [0; 2] };
         equalities.meet(states);
@@ -153,7 +159,7 @@ impl Equalities {
         let mut states = [1, 2].map(|side| State::new(tables, side));
         for member @ &Member { offset, side, file, lane, running, always, .. } in &self.members {
             let (running, idle) = (mix(1, running.into()), mix(2, always.into()));
-            states[usize::from(side)].files[usize::from(file)][offset as usize] =
+            *states[usize::from(side)].files[usize::from(file)].get_mut(offset) =
                 match member.has_lane() {
                     true => Byte::of_lane(lane, running, idle),
                     false => Byte::plain(running),

@@ -84,7 +84,7 @@ fn check_exit(
     let files = if escapes || control.stops[at] { writers } else { &[] };
     for (file, writers) in files.iter().enumerate().filter(|it| tables.renames(it.0 as u8)) {
         let differs = |&byte: &usize| {
-            let (old, new) = (&old.files[file][byte], &new.files[file][byte]);
+            let (old, new) = (old.files[file].get(byte as u32), new.files[file].get(byte as u32));
             match if escapes { MANY_LANES } else { writers[byte] } {
                 NO_LANE => false,
                 MANY_LANES => old.always() != new.always(),

@@ -32,6 +32,21 @@ pub struct Versions<'a> {
 /// Checks that the new version computes the same as the original. Returns the original's instructions,
 /// in their own order, with the changes made, or `None` if only their order has changed.
 pub fn check_values(versions: &Versions<'_>) -> Result<Option<Effects>, Error> {
+    let Versions { tables, control, original, orders, .. } = *versions;
+    let changed = check_all_but_values(versions)?;
+    if let Some(new) = &changed {
+        follow(tables, control, original, |at, states| {
+            let (blocks, spelling) =
+                ([&original.block(at), &new.block(at)], |index| (versions.spelling)(at, index));
+            compare_reads(tables, blocks, orders[at], spelling, states)
+                .map_err(|it| it.in_block(at))
+        })?;
+    }
+    Ok(changed)
+}
+
+/// Does the same as [`check_values`], but does not compare what the renamed files hold.
+pub fn check_all_but_values(versions: &Versions<'_>) -> Result<Option<Effects>, Error> {
     let Versions { tables, control, original, changes, orders, .. } = *versions;
     let rules = Rules::new(tables, control.registers, versions.smaller_mode);
     for (at, (block, own)) in original.blocks().zip(changes).enumerate() {
@@ -45,14 +60,6 @@ pub fn check_values(versions: &Versions<'_>) -> Result<Option<Effects>, Error> {
         check_block(versions, &rules, at, &old, &new).map_err(|it| it.in_block(at))?;
     }
     check_kernel_rules(tables, [original, new], orders)?;
-    if changed.is_some() {
-        follow(tables, control, original, |at, states| {
-            let (blocks, spelling) =
-                ([&original.block(at), &new.block(at)], |index| (versions.spelling)(at, index));
-            compare_reads(tables, blocks, orders[at], spelling, states)
-                .map_err(|it| it.in_block(at))
-        })?;
-    }
     Ok(changed)
 }
 

@@ -12,6 +12,7 @@
 //! This folder may import the order checker, and the same layers as the rest of `check`.
 
 mod equalities;
+mod file;
 mod follow;
 mod kernel;
 mod matching;
@@ -19,6 +20,6 @@ mod numbering;
 mod placement;
 
 pub use follow::follow;
-pub use kernel::{Versions, check_values, compare_reads};
+pub use kernel::{Versions, check_all_but_values, check_values, compare_reads};
 pub use matching::match_instructions;
 pub use placement::Rules;

@@ -4,6 +4,7 @@
 
 use sched_desc::tables::{Access, Barrier, Span, Tables, Trait};
 
+use super::file::File;
 use crate::effects::{Effect, LoweredBlock};
 use crate::ir::{Lane, Masking};
 
@@ -89,7 +90,7 @@ pub struct State<'a> {
     tables: &'a Tables,
     /// The bytes of each register file. Memory spaces are left out, because the order checker covers
     /// them.
-    pub files: Vec<Vec<Byte>>,
+    pub files: Vec<File>,
     /// The number of full barriers passed so far.
     pub barriers: u64,
 }
@@ -105,8 +106,7 @@ impl<'a> State<'a> {
         let file = |(at, file): (u64, &sched_desc::tables::File)| {
             let first =
                 (if tables.renames(at as u8) { version << 8 } else { 0 } | (at + 1)) << u32::BITS;
-            let entry = |byte: u32| Byte::plain(first | u64::from(byte));
-            (0..file.total_bytes()).map(entry).collect()
+            File::new(first, file.total_bytes())
         };
         let files =
             (0..).zip(tables.files.iter()).take_while(|(_, it)| !it.memory).map(file).collect();
@@ -127,7 +127,7 @@ impl<'a> State<'a> {
             };
             let (masking, start) = (effect.masking_in(&lowered.instruction), effect.place.start);
             let term = |at: u32| {
-                mix(file[at as usize].seen_by(lane_at(masking, at - start)), (at - start).into())
+                mix(file.get(at).seen_by(lane_at(masking, at - start)), (at - start).into())
             };
             // The terms are summed and not chained, so that the processor can hash the bytes in
             // parallel.
@@ -136,7 +136,8 @@ impl<'a> State<'a> {
         inputs.clear();
         inputs.extend(block.effects_of(lowered).iter().map(number));
         if self.transfers(block, index, is_late) && block.is_opaque(self.tables, index) {
-            inputs.push(self.files.iter().flatten().fold(0, |all, byte| mix(all, byte.always())));
+            let bytes = self.files.iter().flat_map(|file| (0..file.length).map(|at| file.get(at)));
+            inputs.push(bytes.fold(0, |all, byte| mix(all, byte.always())));
         }
     }
 
@@ -161,10 +162,7 @@ impl<'a> State<'a> {
             // Whatever follows never runs, so the two versions count as alike there.
             self.files = Self::new(self.tables, 0).files;
         } else if block.changes_mask(self.tables, index) {
-            self.files
-                .iter_mut()
-                .flatten()
-                .for_each(|it| *it = Byte { writer: MANY_LANES, ..Byte::plain(it.always()) });
+            self.files.iter_mut().for_each(File::forget_lanes);
         }
     }
 
@@ -184,8 +182,8 @@ impl<'a> State<'a> {
             let first = mix(result, position);
             for at in effect.place.runs().flatten() {
                 match effect.access {
-                    Access::Clobber => file[at as usize].write(RUBBISH, NO_LANE, false, false),
-                    _ => file[at as usize].write(
+                    Access::Clobber => file.get_mut(at).write(RUBBISH, NO_LANE, false, false),
+                    _ => file.get_mut(at).write(
                         first.wrapping_add((at - start).into()),
                         lane_at(masking, at - start),
                         effect.is_sure,
@@ -199,10 +197,10 @@ impl<'a> State<'a> {
     /// A copy passes its source's numbers on, so a version that reads the source in its place sees the same.
     fn duplicate(&mut self, source: &Effect, result: &Effect, masking: Masking) {
         let file = &mut self.files[usize::from(source.place.file)];
-        let bytes = file[source.place.start as usize..source.place.end as usize].to_vec();
-        for ((offset, copied), byte) in
-            (0..).zip(bytes).zip(&mut file[result.place.start as usize..])
-        {
+        let bytes: Vec<Byte> =
+            (source.place.start..source.place.end).map(|at| file.get(at)).collect();
+        for ((offset, copied), at) in (0..).zip(bytes).zip(result.place.start..file.length) {
+            let byte = file.get_mut(at);
             match (masking, lane_at(masking, offset)) {
                 (Masking::Unmasked, _) => *byte = Byte { writer: MANY_LANES, ..copied },
                 (_, lane) => byte.write(copied.seen_by(lane), lane, true, false),

@@ -59,17 +59,24 @@ pub struct Encoded {
 /// The outcome for each of some kernels. An inner error leaves only that kernel as it is, and says why.
 type Attempts<T> = Result<Vec<Result<T, String>>, Error>;
 
+/// What two passes of the assembler made of one input, one after the other.
+type Passes = [Arc<[u8]>; 2];
+
 /// Hands the answers of one pass of the assembler to another, and returns the pair for each input.
 fn then(
     first: Vec<Answer>,
     pass: impl FnOnce(&[&[u8]]) -> Result<Vec<Answer>, Error>,
-) -> Attempts<[Arc<[u8]>; 2]> {
+) -> Attempts<Passes> {
     let mut second =
         pass(&first.iter().flatten().map(|it| &it[..]).collect::<Vec<_>>())?.into_iter();
     Ok(first
         .into_iter()
         .map(|it| Ok([it?, second.next().expect("each input has an answer")?]))
         .collect())
+}
+
+fn as_text(listing: &[u8]) -> Result<&str, String> {
+    str::from_utf8(listing).map_err(|error| format!("its disassembly is no text: {error}"))
 }
 
 /// Splits a line of disassembly into the offset that starts it, and the rest.
@@ -134,7 +141,7 @@ impl Zebin<'_> {
         let listings = assembler
             .disassemble(&self.platform, &indices.iter().map(bytes).collect::<Vec<_>>())?;
         let pairs = then(listings, |it| assembler.assemble(&self.platform, it))?;
-        let decode = |(pair, &index): (Result<[Arc<[u8]>; 2], String>, &usize)| {
+        let decode = |(pair, &index): (Result<Passes, String>, &usize)| {
             let ([listing, again], code) = (pair?, &self.code[index]);
             let (old, padding) = code.bytes.split_at_checked(again.len()).ok_or(NOT_FAITHFUL)?;
             if padding.iter().any(|&byte| byte != 0)
@@ -144,7 +151,7 @@ impl Zebin<'_> {
             }
             let wrong: Vec<u8> = again.iter().zip(old).map(|(new, old)| new ^ old).collect();
             let debug = self.debug.as_ref().map(|it| &it.units[index]);
-            self.annotate(code, debug, &String::from_utf8_lossy(&listing), &wrong)
+            self.annotate(code, debug, as_text(&listing)?, &wrong)
         };
         Ok(pairs.into_par_iter().zip(indices).map(decode).collect())
     }
@@ -239,22 +246,20 @@ impl Zebin<'_> {
         let texts: Vec<_> = kernels.iter().map(|it| it.2.text.as_bytes()).collect();
         let codes = assembler.assemble(&self.platform, &texts)?;
         let pairs = then(codes, |it| assembler.disassemble_own(&self.platform, it))?;
-        let encode = |(pair, &(index, old, new)): (
-            Result<[Arc<[u8]>; 2], String>,
-            &(usize, _, &NewText),
-        )| {
-            let ([bytes, listing], code) = (pair?, &self.code[index]);
-            let listing = String::from_utf8_lossy(&listing);
-            let starts = listing.lines().filter_map(split_offset).map(|it| it.0);
-            let encoded = place_references(code, old, &new.text, starts, bytes.to_vec())
-                .ok_or("a symbol or a relocation was lost on the way")?;
-            let prologue = ..code.prologue() as usize;
-            if new.smaller_mode.is_none() && encoded.code.get(prologue) != code.bytes.get(prologue)
-            {
-                return Err("its entry offsets would change".into());
-            }
-            Ok(Encoded { smaller_mode: new.smaller_mode, ..encoded })
-        };
+        let encode =
+            |(pair, &(index, old, new)): (Result<Passes, String>, &(usize, _, &NewText))| {
+                let ([bytes, listing], code) = (pair?, &self.code[index]);
+                let starts = as_text(&listing)?.lines().filter_map(split_offset).map(|it| it.0);
+                let encoded = place_references(code, old, &new.text, starts, bytes.to_vec())
+                    .ok_or("a symbol or a relocation was lost on the way")?;
+                let prologue = ..code.prologue() as usize;
+                if new.smaller_mode.is_none()
+                    && encoded.code.get(prologue) != code.bytes.get(prologue)
+                {
+                    return Err("its entry offsets would change".into());
+                }
+                Ok(Encoded { smaller_mode: new.smaller_mode, ..encoded })
+            };
         Ok(pairs.into_par_iter().zip(kernels).map(encode).collect())
     }
 }
