@@ -66,6 +66,8 @@ fn compile_layer() -> Result<(), Box<dyn Error>> {
     rustc.args(["--crate-name=gensched_layer", "--out-dir", &env::var("OUT_DIR")?]);
     // A loader may close the library, whose handlers must still be there when the process exits.
     rustc.args(["-Cstrip=symbols", "-Clink-arg=-Wl,-z,nodelete"]);
+    // It has its own unwinder. Preloading the system's would hide a newer one that the application brings.
+    rustc.arg("-lstatic:+whole-archive,-bundle=gcc_eh");
     rustc.args((env::var("PROFILE")? == "release").then_some("-O"));
     rustc.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
     match rustc.status()?.success() {

@@ -63,7 +63,9 @@ pub fn report(timed: Vec<Launch>, is_last_chance: bool) {
 /// Has `work` called when this process exits, but not when a forked copy of it does. Handlers run in the reverse
 /// of their order, so one that is added after the driver has started runs before the driver shuts down.
 pub fn at_exit(work: fn()) {
-    static WORK: Mutex<Vec<(u32, fn())>> = Mutex::new(Vec::new());
+    /// The process that asked for the work, and the work.
+    type Asked = (u32, fn());
+    static WORK: Mutex<Vec<Asked>> = Mutex::new(Vec::new());
     unsafe extern "C" {
         safe fn atexit(handler: extern "C" fn()) -> i32;
     }

@@ -1,7 +1,7 @@
 //! The C interface, which wraps the public Rust interface. `include/gensched.h` is generated from this
 //! crate, with its doc comments.
 //!
-//! C needs unmangled names and passes raw pointers, so this is the only crate with `unsafe` code.
+//! C needs unmangled names and passes raw pointers, so this crate has `unsafe` code.
 //! Objects arrive as references and boxes. Arrays and strings arrive as raw pointers, which only
 //! `arguments` reads through.
 

@@ -84,25 +84,29 @@ int main(int count, char **words) {
     cl_platform_id platform;
     cl_program called = NULL;
     pthread_t threads[4];
-    size_t size;
+    cl_device_id devices[2];
+    cl_uint found;
+    size_t sizes[2];
     read_content(words[1]);
     is_brief = count > 2;
     CHECK(clGetPlatformIDs(1, &platform, NULL));
-    CHECK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
-    context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+    CHECK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 2, devices, &found));
+    printf("%u devices\n", found), device = devices[found - 1];
+    context = clCreateContext(NULL, found, devices, NULL, NULL, NULL);
     queue = clCreateCommandQueueWithProperties(context, device, NULL, NULL);
 
     cl_program built = from_source(), compiled = from_source();
     printf("a failed build: %d\n", clBuildProgram(built, 1, &device, "-Dblend=7", NULL, NULL));
-    CHECK(clBuildProgram(built, 1, &device, options, note_callback, &called));
+    CHECK(clBuildProgram(built, 0, NULL, options, note_callback, &called));
     CHECK(called != built);
     for (int at = 0; at < 4; at++) pthread_create(&threads[at], NULL, create_and_release, built);
     for (int at = 0; at < 4; at++) pthread_join(threads[at], NULL);
     use(built);
 
-    CHECK(clGetProgramInfo(built, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL));
-    const unsigned char *binary = malloc(size);
-    CHECK(clGetProgramInfo(built, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL));
+    CHECK(clGetProgramInfo(built, CL_PROGRAM_BINARY_SIZES, sizeof sizes, sizes, NULL));
+    size_t size = sizes[0];
+    const unsigned char *binary = malloc(size), *binaries[] = {binary, malloc(sizes[found - 1])};
+    CHECK(clGetProgramInfo(built, CL_PROGRAM_BINARIES, found * sizeof binary, binaries, NULL));
     cl_program loaded = clCreateProgramWithBinary(context, 1, &device, &size, &binary, NULL, NULL);
     CHECK(clBuildProgram(loaded, 1, &device, options, NULL, NULL));
     use(loaded);
@@ -113,7 +117,7 @@ int main(int count, char **words) {
     CHECK(called != linked);
     use(linked);
 
-    CHECK(clBuildProgram(built, 1, &device, "-DWEIGHT=5", NULL, NULL));
+    CHECK(clBuildProgram(built, 0, NULL, "-DWEIGHT=5", NULL, NULL));
     use(built);
     CHECK(clReleaseProgram(built) | clReleaseProgram(loaded) | clReleaseProgram(compiled) | clReleaseProgram(linked));
     CHECK(clReleaseCommandQueue(queue));

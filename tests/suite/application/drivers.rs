@@ -27,7 +27,9 @@ fn sent(bench: &Bench, interface: &str) -> [bool; 2] {
 fn intels_opencl_driver_gets_our_code_and_the_application_sees_no_difference() {
     let Some(bench) = on_intels_driver() else { return };
     let bench = bench.building("opencl_observer", "observer -lOpenCL");
+    let bench = bench.with("CreateMultipleRootDevices", "2");
     let alone = bench.ok("./observer blend.cl");
+    assert!(alone.out.starts_with("2 devices"));
     let run = bench.ok("gensched run ./observer blend.cl");
     assert_eq!(run.out, alone.out);
     // The program that is loaded from a binary is the same as the first.

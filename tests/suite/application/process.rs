@@ -74,6 +74,13 @@ fn the_application_inherits_the_signals_that_it_would_alone() {
 }
 
 #[test]
+fn the_layer_brings_no_library_that_the_application_may_have_its_own_of() {
+    let output = shell(&Folder::with(&[]), "run", "cat /proc/self/maps").output().unwrap();
+    let maps = String::from_utf8(output.stdout).unwrap();
+    assert!(maps.contains("/c/layers/") && !maps.contains("libgcc"), "{maps}");
+}
+
+#[test]
 fn a_missing_application_has_a_shells_status() {
     let output = Folder::with(&[]).run("run --cache c -- ./absent");
     assert_eq!(output.status.code(), Some(127));
