@@ -56,9 +56,15 @@ fn main() -> ExitCode {
         let compile = format!(
             "ocloc compile -q -file many.cl -device {device} --format zebin -output many -output_no_suffix"
         );
-        let [theirs, ours] =
-            medians(folder, [&compile, "gensched schedule many --rename -q --jobs 1 -o fast"]);
-        rows.push((format!("scheduling over compiling, {device}"), ours / theirs, Some(1.0 / 3.0)));
+        for options in ["", " --rename"] {
+            let schedule = format!("gensched schedule many -q --jobs 1 -o fast{options}");
+            let [theirs, ours] = medians(folder, [&compile, &schedule]);
+            rows.push((
+                format!("schedule{options} over compiling, {device}"),
+                ours / theirs,
+                Some(1.0 / 3.0),
+            ));
+        }
     }
     let added = |subcommand: &str, arguments: &str| {
         let alone = format!("./launcher many {arguments}");

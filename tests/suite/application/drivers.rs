@@ -8,6 +8,8 @@ use super::Bench;
 fn on_intels_driver() -> Option<Bench> {
     let bench = Bench::new()?.with("NEOReadDebugKeys", "1").with("SetCommandStreamReceiver", "1");
     let bench = bench.with("ProductFamilyOverride", "tgllp").with("IGC_EnableZEBinary", "1");
+    // The driver also writes out memory that it never filled, where a freed copy of a binary could show.
+    let bench = bench.with("MALLOC_PERTURB_", "85");
     Some(bench.with("OCL_ICD_VENDORS", "/etc/OpenCL/vendors/intel.icd"))
 }
 

@@ -46,8 +46,12 @@ fn the_command_dies_of_the_applications_signal() {
 fn a_signal_to_the_command_reaches_the_application() {
     let folder = Folder::with(&[]);
     for signal in ["TERM", "HUP", "USR1"] {
-        let script = format!("trap 'exit 42' {signal}; echo ready; while :; do sleep 0.02; done");
-        let mut child = shell(&folder, "run", &script).process_group(0).spawn().unwrap();
+        let trap = format!(
+            "trap 'exit 42' {signal}; echo ready; for _ in $(seq 3000); do sleep 0.02; done"
+        );
+        // The tests themselves may have been started with a signal ignored.
+        let mut command = folder.command("run --cache c env --default-signal sh -c");
+        let mut child = command.arg(trap).stdout(Stdio::piped()).process_group(0).spawn().unwrap();
         BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
         Command::new("sh")
             .args(["-c", &format!("kill -{signal} {}", child.id())])
