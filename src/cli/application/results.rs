@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::cache::{Cache, Shelf, failure};
+use super::cache::{Shelf, failure};
 use super::entry::{Kernel, Model};
 use super::session::{Seen, Session};
 use super::times::Times;
@@ -98,12 +98,10 @@ pub fn conclude(session: &Session, json: Option<&Path>) -> Vec<String> {
 fn conclude_program(session: &Session, seen: &Seen, doubt: f64) -> Vec<Row> {
     let (cache, device) = (&session.cache, &seen.program.device);
     let (path, _lock) = (cache.path(Shelf::Winners, &seen.identity), cache.lock_winners());
-    let (mut winners, refusal) = match Cache::read(&path).map(|it| Winners::from_bytes(&it)) {
+    let (mut winners, refusal) = match Winners::read(&path).map(|it| Winners::from_bytes(&it?)) {
         Some(Ok(earlier)) => (earlier, None),
-        Some(Err(newer @ Unusable::Newer(_))) => {
-            (Winners::new(device), Some(failure(&path, newer)))
-        }
         Some(Err(Unusable::Damaged(_))) | None => (Winners::new(device), None),
+        Some(Err(cause)) => (Winners::new(device), Some(failure(&path, cause))),
     };
     let row = |(kernel, times): (&Kernel, &Times)| {
         let versions = measure(kernel, times, doubt);

@@ -139,7 +139,9 @@ impl Session {
         let (identity, tunes) =
             (hash_of(&[device.as_bytes(), binary]), self.settings.purpose == Purpose::Tune);
         let winners_path = self.cache.path(Shelf::Winners, &identity);
-        let winners = (!tunes).then(|| Cache::read(&winners_path)).flatten();
+        let winners = (!tunes).then(|| Winners::read(&winners_path)).flatten().and_then(|bytes| {
+            bytes.map_err(|cause| self.note_problem(failure(&winners_path, cause))).ok()
+        });
         let key = hash_of(&[
             entry::FORMAT,
             self.maker.as_bytes(),

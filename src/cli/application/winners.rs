@@ -4,9 +4,11 @@
 //! very code that was measured.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::cache::Cache;
 use super::entry::Code;
 
 const FORMAT: u32 = 1;
@@ -31,6 +33,8 @@ pub enum Unusable {
     Damaged(serde_json::Error),
     /// A later release wrote the file, in this format. It must be left as it is.
     Newer(u32),
+    /// The file cannot be read, or others can write it. It must be left as it is too.
+    Untrusted,
 }
 
 impl std::fmt::Display for Unusable {
@@ -39,6 +43,10 @@ impl std::fmt::Display for Unusable {
             Self::Damaged(error) => {
                 write!(out, "these tuning results are damaged, and not used: {error}")
             }
+            Self::Untrusted => write!(
+                out,
+                "these tuning results are not used, unless you can read them and only you can write them"
+            ),
             Self::Newer(format) => write!(
                 out,
                 "these tuning results have format {format}, which needs a newer gensched"
@@ -50,6 +58,11 @@ impl std::fmt::Display for Unusable {
 impl Winners {
     pub fn new(device: &str) -> Self {
         Self { format: FORMAT, device: device.into(), kernels: BTreeMap::new() }
+    }
+
+    /// Returns the content of a file of winners, if there is such a file.
+    pub fn read(path: &Path) -> Option<Result<Vec<u8>, Unusable>> {
+        path.exists().then(|| Cache::read(path).ok_or(Unusable::Untrusted))
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Unusable> {

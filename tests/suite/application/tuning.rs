@@ -140,3 +140,17 @@ fn damaged_results_are_replaced_and_newer_ones_are_left_alone() {
         assert_eq!(read() == before, stays);
     }
 }
+
+#[test]
+fn results_that_others_can_write_are_neither_used_nor_replaced() {
+    let Some(bench) = with_stored_winners(|it| it) else { return };
+    let path = &bench.stored("winners")[0];
+    let before = std::fs::read(path).unwrap();
+    std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o666)).unwrap();
+    assert!(bench.ok("gensched run --winners-only ./launcher k.bin 9").ran_only("original"));
+    for subcommand in ["run", "tune"] {
+        let run = bench.ok(&format!("gensched {subcommand} ./launcher k.bin 9"));
+        assert!(run.said.contains("only you can write them"), "{run:?}");
+    }
+    assert!(std::fs::read(path).unwrap() == before);
+}
