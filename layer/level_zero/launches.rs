@@ -20,6 +20,17 @@ struct Call {
 }
 
 impl Call {
+    /// Makes a call that uses the kernel's own group size and arguments.
+    fn new(
+        list: Handle,
+        held: Handle,
+        groups: Option<&Extent>,
+        signal: Handle,
+        waits: (u32, *const Handle),
+    ) -> Self {
+        Self { list, held, groups: groups.copied(), own_size: None, signal, waits }
+    }
+
     /// Returns the driver's kernel whose turn it is, and the events for it.
     fn take_turn(&self) -> Option<(Handle, Timed)> {
         let kernel = find(self.held)?;
@@ -74,14 +85,7 @@ pub unsafe fn launch(
     count: u32,
     waits: *const Handle,
 ) -> u32 {
-    let call = Call {
-        list,
-        held,
-        groups: unsafe { groups.as_ref() }.copied(),
-        own_size: None,
-        signal,
-        waits: (count, waits),
-    };
+    let call = Call::new(list, held, unsafe { groups.as_ref() }, signal, (count, waits));
     call.make(|kernel, signal| unsafe {
         api::zeCommandListAppendLaunchKernel(list, kernel, groups, signal, count, waits)
     })
@@ -96,14 +100,7 @@ pub unsafe fn launch_with_parameters(
     count: u32,
     waits: *const Handle,
 ) -> u32 {
-    let call = Call {
-        list,
-        held,
-        groups: unsafe { groups.as_ref() }.copied(),
-        own_size: None,
-        signal,
-        waits: (count, waits),
-    };
+    let call = Call::new(list, held, unsafe { groups.as_ref() }, signal, (count, waits));
     call.make(|kernel, signal| unsafe {
         api::zeCommandListAppendLaunchKernelWithParameters(
             list, kernel, groups, next, signal, count, waits,

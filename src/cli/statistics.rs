@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use crate::pipeline::Finished;
+use crate::report::count;
 use crate::report::pace::{bound_name, change};
 use crate::schedule::Schedule;
 use crate::text::ListedKernel;
@@ -202,13 +203,10 @@ impl Statistics {
     pub fn summary(&self, has_every_bound: bool) -> String {
         let Totals { instructions, blocks, cycles_before, cycles_after, lower_bound, .. } =
             self.totals;
-        let count = |number: u64, noun: &str| {
-            format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-        };
         let mut summary = format!(
             "{} in {}: {cycles_before} -> {cycles_after} modelled cycles",
-            count(instructions, "instruction"),
-            count(blocks, "block")
+            count(instructions as usize, "instruction"),
+            count(blocks as usize, "block")
         );
         if has_every_bound {
             summary += &format!(" (lower bound {lower_bound})");

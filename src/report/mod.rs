@@ -22,4 +22,5 @@ pub use flow::flow;
 pub use graph::graph;
 pub use html::page;
 pub use kernel::{Selection, Subject};
+pub use summary::count;
 pub use text::text;

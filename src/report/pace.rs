@@ -37,9 +37,19 @@ pub fn bound_name(tables: &Tables, pace: &Pace) -> String {
     }
 }
 
+/// Returns the change from `before` to `after`, as a share of `before`.
+pub fn relative_change(before: u64, after: u64) -> f64 {
+    after.max(1) as f64 / before.max(1) as f64 - 1.0
+}
+
+/// Spells a relative change as a percentage, with its sign.
+pub fn percent(change: f64) -> String {
+    format!("{:+.1}%", 100.0 * change)
+}
+
 /// Spells the change from `before` to `after` as a percentage.
 pub fn change(before: u64, after: u64) -> String {
-    format!("{:+.1}%", 100.0 * (after.max(1) as f64 / before.max(1) as f64 - 1.0))
+    percent(relative_change(before, after))
 }
 
 /// Returns the lines with which a kernel's report starts.

@@ -9,7 +9,8 @@ use crate::text::SourceLine;
 /// How many loops are listed. Any further loops are only counted.
 const MOST_LOOPS: usize = 8;
 
-fn count(number: usize, noun: &str) -> String {
+/// Returns a number with its noun, in the singular or the plural.
+pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 

@@ -4,12 +4,12 @@ use std::fs;
 
 use super::arguments::{CacheAction, CacheArguments};
 use super::cache::{Cache, Shelf, Stored};
-use super::counted;
 use super::entry::Entry;
 use super::results::REPORT;
 use super::winners::Winners;
 use crate::cli::messages::Failure;
 use crate::cli::output;
+use crate::report::count;
 
 /// A line of the list names at most this many kernels.
 const NAMED_KERNELS: usize = 4;
@@ -35,18 +35,16 @@ fn total(programs: &[Stored], winners: &[Stored]) -> String {
     let bytes = kibibytes(programs.iter().chain(winners).map(|it| it.bytes).sum());
     format!(
         "{} and {}, {bytes}",
-        counted(programs.len(), "program"),
-        counted(winners.len(), "tuning result")
+        count(programs.len(), "program"),
+        count(winners.len(), "tuning result")
     )
 }
 
 fn describe(device: &str, kernels: Vec<&String>, changed: usize, change: &str) -> String {
     let names: Vec<_> =
         kernels.iter().take(NAMED_KERNELS).map(|it| it.escape_debug().to_string()).collect();
-    let (more, all) = (
-        if kernels.len() > NAMED_KERNELS { ", ..." } else { "" },
-        counted(kernels.len(), "kernel"),
-    );
+    let (more, all) =
+        (if kernels.len() > NAMED_KERNELS { ", ..." } else { "" }, count(kernels.len(), "kernel"));
     format!(
         "{}: {changed} of {all} with {change} ({}{more})",
         device.escape_debug(),

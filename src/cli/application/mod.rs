@@ -136,8 +136,3 @@ fn in_front(name: &'static str, item: &OsStr) -> (&'static str, OsString) {
     let old = env::var_os(name).filter(|it| !it.is_empty());
     (name, [item].into_iter().chain(old.as_deref()).collect::<Vec<_>>().join(":".as_ref()))
 }
-
-/// Returns a number with its noun, in the singular or the plural.
-fn counted(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}

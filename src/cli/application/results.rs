@@ -10,6 +10,7 @@ use super::session::{Seen, Session};
 use super::times::Times;
 use super::winners::{Unusable, Winner, Winners};
 use crate::cli::output;
+use crate::report::pace::percent;
 
 /// The latest report has this name in the cache.
 pub const REPORT: &str = "latest-tuning.json";
@@ -159,10 +160,6 @@ fn choose(kernel: &Kernel, versions: &[Measured], winner: &mut Option<Winner>) -
             .is_some_and(|[best_case, _]| best_case > earlier.change)
     });
     winner.is_some()
-}
-
-fn percent(share: f64) -> String {
-    format!("{:+.1}%", share * 100.0)
 }
 
 fn table(rows: &[Row]) -> Vec<String> {

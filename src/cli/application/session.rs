@@ -8,12 +8,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{env, thread};
 
 use super::cache::{Cache, Shelf, failure};
-use super::counted;
 use super::entry::{self, Entry, Program};
 use super::times::Times;
 use super::versions::{Purpose, Settings, prepare, unreadable};
 use super::winners::Winners;
 use super::wire::{self, Offer, Request};
+use crate::report::count;
 use crate::targets::intel::zebin::ASSEMBLER;
 
 pub struct Session {
@@ -107,7 +107,7 @@ impl Session {
         let changed: Vec<_> = loaded.filter(|it| !it.versions.is_empty()).collect();
         let tuned = changed.iter().filter(|it| it.is_tuned).count();
         Vec::from_iter((total > 0).then(|| {
-            let (kernels, programs) = (counted(total, "kernel"), counted(seen.len(), "program"));
+            let (kernels, programs) = (count(total, "kernel"), count(seen.len(), "program"));
             format!(
                 "gensched: new code for {} of {kernels} in {programs}, {tuned} of them tuned",
                 changed.len()

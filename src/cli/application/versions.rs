@@ -9,6 +9,7 @@ use super::winners::Winners;
 use crate::cli::arguments::Tuning;
 use crate::cli::job::Job;
 use crate::cli::program::{Plan, Scheduled, schedule_by};
+use crate::report::pace::relative_change;
 use crate::schedule::Loads;
 use crate::targets::intel::zebin::{Assembler, Container, PATCH_TOKENS};
 use crate::{Effort, Error, Objective, Pace};
@@ -161,6 +162,6 @@ fn add_versions(
 fn model_of([before, after]: [Pace; 2]) -> Model {
     let [full_unit, full_unit_missing, one_thread] =
         [Pace::full_unit, Pace::full_unit_missing, Pace::one_thread]
-            .map(|of| of(&after).max(1) as f64 / of(&before).max(1) as f64 - 1.0);
+            .map(|of| relative_change(of(&before), of(&after)));
     Model { full_unit, full_unit_missing, one_thread }
 }
